@@ -11,6 +11,8 @@ project(sgdcert VERSION 0.1.0 LANGUAGES CXX
 option(SGDCERT_DEVELOP "Configure the proofs, examples, tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SGDCERT_WERROR "Treat compiler warnings as errors" OFF)
 
+option(SGDCERT_QUICK_TESTS "Compile the tests, though not the library, without optimization" OFF)
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -40,6 +42,7 @@ endif()
 add_subdirectory(lib)
 if(SGDCERT_DEVELOP)
   enable_testing()
+  add_compile_options($<$<BOOL:${SGDCERT_QUICK_TESTS}>:-O0>)
   add_subdirectory(proofs)
   add_subdirectory(tests)
 endif()

@@ -2,6 +2,7 @@ include(cmake/dependencies.cmake)
 # Headers that only the library's own sources include.
 find_package(nlohmann_json 3.11 REQUIRED CONFIG)
 find_package(pegtl 3.2 REQUIRED CONFIG)
+find_path(SGDCERT_UTF8_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 add_library(sgdcert STATIC)
 add_library(sgdcert::sgdcert ALIAS sgdcert)
@@ -31,6 +32,7 @@ file(READ src/claims/coq/checker.v checker)
 file(CONFIGURE OUTPUT generated/checker.v.inc CONTENT "R\"coq(@checker@)coq\"\n" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/claims/coq/checker.v)
 target_include_directories(sgdcert PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(sgdcert SYSTEM PRIVATE ${SGDCERT_UTF8_INCLUDE})
 
 include(cmake/claims_test.cmake)
 if(PROJECT_IS_TOP_LEVEL)

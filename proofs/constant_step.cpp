@@ -12,6 +12,7 @@ void check_constant_step(Check& check) {
   const ConstantStep lemma = constant_step(constants, rho);
   check.require(lemma.distance);
   const Formula threshold = rho_epsilon(constants, check["epsilon"], check.options());
+  check.require({{Hypothesis::On::constants, "rho <= rho_epsilon", rho <= threshold}}, {});
   check.show("rho_epsilon", threshold);
   check.show("The noise floor", lemma.floor);
   check.show("The contraction rate", lemma.contraction);
@@ -19,6 +20,7 @@ void check_constant_step(Check& check) {
               recurrence6(constants, rho).bound <= lemma.distance.bound, Range{0});
   check.prove("(7): at rho_epsilon the floor is at most epsilon",
               constant_step(constants, threshold).floor <= check["epsilon"]);
+  check.prove("At rho the floor is at most epsilon", lemma.floor <= check["epsilon"]);
   check.compare("The exact distance on mu x^2/2",
                 ScalarQuadratic{constants.mu, constants.c0, constants.d0}.distance(rho),
                 lemma.distance.bound);

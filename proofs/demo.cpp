@@ -1,6 +1,6 @@
 // One screen: the lemmas proved, the errors refuted, and the bounds beside the truth on a data set.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

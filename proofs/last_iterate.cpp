@@ -12,17 +12,14 @@ void check_last_iterate(Check& check) {
   const Guarantee lemma = last_iterate(constants, rate, check.steps(), check.options());
   check.require(lemma.hypotheses, check.steps());
   for (const Premise& premise : lemma.assumed) check.assume(premise.text);
-  // This quadratic starts with E|g|^2 = G^2/2. Large steps may take it past G^2, and then it is no witness.
-  const Formula noise = pow(constants.G, 2) / 4;
-  const ScalarQuadratic quadratic{sqrt(noise / constants.d0), noise, constants.d0};
-  if (decide(constants.d0 > 0).verdict == Verdict::proved &&
-      decide(quadratic.gradient(rate) <= 3 * noise, Range{0, check.steps()}, check.options()).verdict ==
-          Verdict::proved) {
-    check.compare("The exact gap on a quadratic with E|g|^2 <= G^2 throughout,", quadratic.gap(rate),
-                  lemma.bound);
-  } else {
-    check.show("The bound", lemma.bound);
-  }
+  // With curvature h, rho h <= 1 and h^2 d <= noise, a step keeps h^2 d below noise ((1 - rho h)^2 + (rho
+  // h)^2). So this quadratic has E|g|^2 <= G^2 throughout.
+  const Formula noise = pow(constants.G, 2) / 2;
+  Formula curvature = 1 / -check.least(-rate);
+  if (decide(constants.d0 > 0).verdict == Verdict::proved)
+    curvature = min(curvature, sqrt(noise / constants.d0));
+  check.compare("The exact gap on a quadratic with E|g|^2 <= G^2 throughout,",
+                ScalarQuadratic{curvature, noise, constants.d0}.gap(rate), lemma.bound);
 }
 
 }  // namespace

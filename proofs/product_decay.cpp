@@ -6,8 +6,37 @@
 namespace sgdcert::proofs {
 namespace {
 
+/// The lemma asks nothing of the early factors, so it starts at the first K from which xi rho <= 1 for good.
+Integer first_small_step(const Check& check, const Formula& condition) {
+  Range rest = check.each_rate();
+  Integer stride = 1;
+  std::optional<Integer> holds_from;
+  for (Integer probe = 0; !holds_from || rest.first < *holds_from; stride *= 2) {
+    const Finding finding = decide(condition, {probe, rest.last}, check.options());
+    if (finding.verdict == Verdict::unknown) throw Undecided(finding.reason);
+    if (finding.witness) {
+      rest.first = finding.witness->index.value() + 1;
+    } else {
+      holds_from = probe;
+    }
+    if ((rest.last && rest.first > *rest.last) || (!holds_from && bit_length(stride) > 64)) {
+      throw NotApplicable("it needs xi rho <= 1 from some k on, which fails at k = " +
+                          Integer(rest.first - 1).get_str());
+    }
+    probe = holds_from ? Integer((rest.first + *holds_from) / 2) : Integer(rest.first + stride);
+    if (rest.last) probe = std::min(probe, *rest.last);
+  }
+  return rest.first;
+}
+
 void check_product_decay(Check& check) {
   const Formula xi = check["xi"];
+  const Integer skipped = first_small_step(check, xi * check.rate() <= 1);
+  if (skipped > 0) {
+    check.show("K, the first index from which xi rho <= 1; below, k counts from there", skipped);
+    check.require({{Hypothesis::On::each_rate, "rho >= 0", check.rate() >= 0}}, skipped);
+    check.shorten_run(skipped);
+  }
   const Formula rate = check.rate();
   const ProductDecay lemma = product_decay(xi, rate);
   check.require(lemma.exponential);

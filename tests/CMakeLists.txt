@@ -1,18 +1,27 @@
 add_subdirectory(fuzz)
 
 find_package(Boost 1.74 QUIET CONFIG COMPONENTS iostreams unit_test_framework)
-find_library(SGDCERT_ARB flint-arb)
-if(NOT TARGET Boost::unit_test_framework OR NOT SGDCERT_ARB)
-  message(STATUS "Tests and benchmarks are left out: they need Boost.Test and Arb, which ./run test installs")
+# FLINT 3 has absorbed Arb.
+find_library(SGDCERT_ARB NAMES flint-arb flint)
+find_path(SGDCERT_ARB_INCLUDE arb.h PATH_SUFFIXES flint)
+if(NOT TARGET Boost::unit_test_framework OR NOT SGDCERT_ARB OR NOT SGDCERT_ARB_INCLUDE)
+  set(cause "The tests need Boost.Test, and Arb or FLINT 3. ./run test installs them.")
+  add_custom_target(tests COMMAND ${CMAKE_COMMAND} -E echo ${cause} COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
+  add_test(NAME tests_are_missing COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target tests)
   return()
 endif()
+find_library(SGDCERT_FLINT flint REQUIRED)
+add_library(arb INTERFACE)
+target_link_libraries(arb INTERFACE ${SGDCERT_ARB} ${SGDCERT_FLINT})
+# FLINT's own folder holds a limits.h and the like, so it is searched last.
+target_compile_options(arb INTERFACE -idirafter${SGDCERT_ARB_INCLUDE})
 find_package(fmt REQUIRED CONFIG)
 
 add_library(test_support OBJECT EXCLUDE_FROM_ALL support/main.cpp)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/lib/src)
 target_compile_definitions(test_support PUBLIC SGDCERT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support
-  PUBLIC sgdcert Boost::unit_test_framework fmt::fmt PkgConfig::SGDCERT_HWY flint-arb flint)
+  PUBLIC sgdcert Boost::unit_test_framework fmt::fmt PkgConfig::SGDCERT_HWY arb)
 
 # Each folder with *_test.cpp files is one program, test_<folder>.
 add_custom_target(tests)

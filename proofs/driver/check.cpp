@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -54,8 +54,13 @@ Integer Check::count(const std::string& name) const {
 Formula Check::sequence(const std::string& name) const {
   const Schedule schedule = Schedule::parse(text(name), scope_, "--" + name);
   if (!schedule.rate.depends_on(Schedule::horizon())) return schedule.rate;
-  if (horizon_) return schedule.for_steps(*horizon_);
+  if (horizon_) return schedule.for_steps(*horizon_ + skipped_);
   throw InputError("N has no meaning here", Place{"--" + name, 1, 1, text(name)});
+}
+
+void Check::shorten_run(const Integer& steps) {
+  skipped_ += steps;
+  if (horizon_) *horizon_ -= steps;
 }
 
 Formula Check::endless_rate() const {
@@ -141,7 +146,7 @@ void Check::prove_below(const std::string& statement, const Formula& lower, cons
 }
 
 void Check::compare(const std::string& truth_name, const Formula& truth, const Formula& bound) {
-  const std::string when = " at k = " + text("steps");
+  const std::string when = " at k = " + (skipped_ > 0 ? steps().get_str() : text("steps"));
   show(truth_name + when, truth.at(steps()));
   const Formula low = as_constant(findings_.back());
   show("The bound" + when, bound.at(steps()));

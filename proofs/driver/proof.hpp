@@ -28,10 +28,12 @@ class Check {
   Formula operator[](const std::string& name) const;
   /// One that must be a whole number, at least 1.
   Integer count(const std::string& name) const;
-  Integer steps() const { return count("steps"); }
+  Integer steps() const { return horizon_ ? *horizon_ : count("steps"); }
   /// A parameter in `k`.
   Formula sequence(const std::string& name) const;
-  Formula rate() const { return sequence("schedule"); }
+  Formula rate() const { return sequence("schedule").at(Formula::index() + skipped_); }
+  /// From here on, the run starts after so many steps.
+  void shorten_run(const Integer& steps);
   /// For a statement about the infinite run. Throws InputError if the schedule depends on its length.
   Formula endless_rate() const;
   /// The numbers of steps from `first` on: all of them, unless the schedule depends on the run's length.
@@ -69,6 +71,7 @@ class Check {
   Options options_;
   Scope scope_;
   std::optional<Integer> horizon_;
+  Integer skipped_;
   Finding hypotheses_{.statement = "The hypotheses that can be checked", .verdict = Verdict::proved};
   std::vector<Finding> findings_;
 };

@@ -1,6 +1,6 @@
 #include <arb_mat.h>
 #include <cblas.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lapacke.h>
 // LAPACKE brings in C's imaginary unit.
 #undef I

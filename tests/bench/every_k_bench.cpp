@@ -1,6 +1,6 @@
 // Jumps and claims for all k, in units of Arb's steps.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // Exact moments on a spectrum, beside the same recursion in CGAL's intervals.
 
 #include <CGAL/Interval_nt.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <vector>

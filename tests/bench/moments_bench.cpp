@@ -1,6 +1,6 @@
 // Exact moments on a data set, beside the same recursion in plain doubles on Eigen.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include <algorithm>

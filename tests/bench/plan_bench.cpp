@@ -2,7 +2,7 @@
 
 #include "sgdcert/analysis/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

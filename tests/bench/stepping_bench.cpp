@@ -1,7 +1,7 @@
 // Recurrence (6), stepped: on a table of rates and on a formula, beside the peers.
 
 #include <CGAL/Interval_nt.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/numeric/interval.hpp>
 #include <cmath>

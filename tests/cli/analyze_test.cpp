@@ -9,7 +9,9 @@ BOOST_AUTO_TEST_CASE(it_says_what_it_read_and_what_the_run_does) {
   BOOST_TEST(run("analyze rows.csv --target y --ridge 0.1 --schedule '1/(k+10)' --steps 5 --momentum 1/4 "
                  "--average") == 0);
   BOOST_TEST(says(out, "3 rows, 2 features (a, b), target y"));
-  BOOST_TEST(says(out, "5 steps, batch 1, momentum 0.25, on the average"));
+  BOOST_TEST(says(
+      out,
+      "5 steps, batch 1, sampled with replacement (not shuffled epochs), momentum 0.25, on the average"));
   BOOST_TEST(says(out, "[0.1229026"));
 }
 

@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(numbers_in_flags_are_formulas) {
 
 BOOST_AUTO_TEST_CASE(an_error_reaches_every_output) {
   write("a.claims", "show 1 +* 2");
-  write("report.xml", "an older pass");
+  write("report.xml", R"(<testsuites name="sgdcert" errors="0"/>)");
   BOOST_TEST(run("check a.claims --json --junit report.xml") == 2);
   BOOST_TEST(says(err, "a.claims:1:9: error: "));
   BOOST_TEST(says(out, R"("column": 9)"));

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/program.hpp"
 
@@ -40,6 +40,22 @@ BOOST_AUTO_TEST_CASE(input_past_a_limit_is_refused_within_the_caps) {
     BOOST_TEST(run("check a.claims", caps) == 2);
     BOOST_TEST(says(err, "limit"));
   }
+}
+
+BOOST_AUTO_TEST_CASE(work_that_others_do_for_a_search_is_charged_to_it) {
+  write("a.claims",
+        "given u(0) = 1, u(k+1) = 1/(1 + u(k))\nprove u(k) <= 1 for k in 0..10^12\n"
+        "given v(0) = 1, v(k+1) = v(k)/2\nprove v(k) <= sqrt(10^40 - k) + 1 for k in 0..10^40\n");
+  BOOST_TEST(run("check a.claims --effort 0.2", caps) == 3);
+  BOOST_TEST(run("plan --set mu=0.3 --set L=1 --set sigma2=1 --set gap0=1 --schedule '(1 + cos(k/3))/4' "
+                 "--reach 'bound.gap <= 1e-3' --effort 0.2",
+                 caps) == 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_lack_of_memory_is_unknown) {
+  write("a.claims", numbered("show floor(3^(100000 + {0})/7) + 0.5^(10^5 + {0})\n", 20'000));
+  BOOST_TEST(run("check a.claims", "ulimit -v 150000 &&") == 3);
+  BOOST_TEST(says(out + err, "out of memory"));
 }
 
 BOOST_AUTO_TEST_CASE(numbers_beyond_reach_end_within_the_caps) {

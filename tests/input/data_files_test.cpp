@@ -1,6 +1,6 @@
 #include "sgdcert/io/data_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/iostreams/device/back_inserter.hpp>
 #include <boost/iostreams/filter/bzip2.hpp>
@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(damaged_or_ambiguous_tables_are_refused_with_their_place) {
            {"a,b,y\n0,1,2,1\n1,3,1,0\n", "this row has 4 cells"},
            {"a,b,y\n1,2,1\nTotal,2,1\n", "f:3:1"},
            {"a,b,y\ncm,kg,s\n1,2,1\n", "second header"},
-           {"0,1,2\n1,3,4\n2,2,2\n", "either a row or the numbers of the columns"},
+           {"0,1,2\n1,3,4\n2,2,2\n", "--header"},
            {"a,y\n\"1,234\",1\n5,2\n", "thousands"},
            {"a;y\n1.234;1\n5;2\n", "thousands"},
            {"a;y\n1.234,5;1\n5;2\n", "thousands"},

@@ -1,6 +1,6 @@
 #include "sgdcert/numeric/decimal_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/test/unit_test.hpp>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "sgdcert/io/schedule_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <random>
@@ -77,8 +77,8 @@ BOOST_AUTO_TEST_CASE(interpolated_rates_are_rounded_to_nearest) {
 BOOST_AUTO_TEST_CASE(ambiguous_logs_are_refused) {
   for (const auto& [contents, message] : std::initializer_list<std::pair<const char*, const char*>>{
            {"Step,a - lr,b - lr\n0,0.1,0.2\n", "several columns could hold the rate"},
-           {"step,loss\n0,0.1\n", "is the rate"},
-           {"epoch,lr\n0,0.1\n1,0.2\n", "is the step"},
+           {"step,loss\n0,0.1\n", "--rate-column"},
+           {"epoch,lr\n0,0.1\n1,0.2\n", "--step-column"},
            {"step,lr\n0,0.1\n0,0.2\n1,0.3\n1,0.4\n", "keep the rows of one run"},
            {"step,lr\n0,0.1\n1,0.2\n2,0.3\n1,0.4\n", "keep the rows of one run"},
            {"tag,step,value\nlr,0,0.1\nloss,1,7\n", "more than one"},
@@ -91,7 +91,7 @@ BOOST_AUTO_TEST_CASE(ambiguous_logs_are_refused) {
            {"lr\n0.1\n\"\"\n0.2\n", "f:3:2"},
            {R"({"log_history": [{"step": 1, "learning_rate": NaN}]})", "learning_rate at step 1"},
            {"{\"log_history\": [\n{\"step\": 1,}]}", "f:2:12"},
-           {R"({"log_history": []})", "expected a log_history"},
+           {R"({"log_history": []})", "expected entries with a step"},
        }) {
     BOOST_TEST(says(rates_in(contents), message));
   }

@@ -1,7 +1,7 @@
 // The exact expectation never exceeds a bound that was declared applicable. The moments share no formula with
 // the lemmas.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "moments/oracle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(junit_counts_unknown_as_an_error) {
 
 BOOST_AUTO_TEST_CASE(any_bytes_stay_text) {
   const std::string typed = std::string("<a>&\"]]>\x1b[0m\xff\xe2\x82μ") + '\0' + "\xed\xa0\x80!";
-  const std::string clean = "<a>&\"]]>\uFFFD[0m\uFFFD\uFFFD\uFFFDμ\uFFFD\uFFFD\uFFFD\uFFFD!";
+  const std::string clean = "<a>&\"]]>\uFFFD[0m\uFFFD\uFFFDμ\uFFFD\uFFFD!";
   const Document document{.results = {{.statement = typed}}};
   BOOST_TEST(says(to_text(document), clean));
   BOOST_TEST(nlohmann::json::accept(to_json(document)));

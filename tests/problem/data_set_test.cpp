@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 
+#include "problem/data/rows_in_doubles.hpp"
 #include "problem/data_oracle.hpp"
 #include "sgdcert/numeric/environment.hpp"
 #include "support/error_text.hpp"
@@ -205,7 +206,7 @@ BOOST_AUTO_TEST_CASE(rows_are_enclosed_in_doubles_and_in_intervals) {
   for (const bool standardize : {false, true}) {
     const Model model{.standardize = standardize, .intercept = true};
     const DataOracle oracle(cells, model);
-    const RowsInDoubles doubles = data_set_of(cells, model).in_doubles();
+    const RowsInDoubles doubles = rows_in_doubles(data_set_of(cells, model));
     const RowsInIntervals intervals = data_set_of(cells, model).in_intervals();
     const auto ball = [](double centre, double radius) {
       return Interval::ball(BigFloat(centre), BigFloat(radius));

@@ -2,8 +2,9 @@
 
 - A `claims` block must come out as stated. One whose first line is a comment such as `# a.claims` is saved
   under that name instead, for the commands below it on the page.
-- In a `console` block, each `$ sgdcert ...` is run beside a copy of examples/. The lines shown under it must be
-  printed in that order; `...` stands for anything. Decimals may differ in the sixth digit, as processors do.
+- In a `console` block, each `$ sgdcert ...` is run beside a copy of examples/. The lines shown under it
+  must be printed in that order; `...` stands for anything. Decimals may differ in the sixth digit, as
+  processors do.
 """
 
 import re
@@ -12,7 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from decimal import Decimal, MAX_EMAX, MIN_EMIN, getcontext
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, getcontext
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,15 +23,24 @@ getcontext().Emin, getcontext().Emax = MIN_EMIN, MAX_EMAX
 
 
 def run(arguments, folder):
-    return subprocess.run([PROGRAM, *arguments], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          encoding="utf-8", timeout=300)
+    return subprocess.run(
+        [PROGRAM, *arguments],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        timeout=300,
+    )
 
 
 def same_line(shown, printed):
     if shown.endswith("..."):
         return printed.startswith(shown[:-3].rstrip())
     a, b = DECIMAL.split(shown), DECIMAL.split(printed)
-    close = lambda x, y: abs(Decimal(x) - Decimal(y)) <= Decimal("1e-5") * Decimal(x)
+
+    def close(x, y):
+        return abs(Decimal(x) - Decimal(y)) <= Decimal("1e-5") * Decimal(x)
+
     return a[::2] == b[::2] and all(map(close, a[1::2], b[1::2]))
 
 
@@ -43,7 +53,9 @@ def console_faults(block, folder):
         done = run(arguments, folder)
         printed = iter(" ".join(line.split()) for line in done.stdout.splitlines())
         wanted = [" ".join(line.split()) for line in shown if line.strip() not in ("", "...")]
-        missing = next((line for line in wanted if not any(same_line(line, other) for other in printed)), None)
+        missing = next(
+            (line for line in wanted if not any(same_line(line, other) for other in printed)), None
+        )
         if missing:
             yield f"{command}\ndoes not print: {missing}\n{done.stdout}"
         elif done.returncode != 0 and not wanted:
@@ -66,8 +78,12 @@ def main():
     for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
         with tempfile.TemporaryDirectory() as folder:
             shutil.copytree(ROOT / "examples", Path(folder) / "examples")
-            for kind, block in re.findall(r"^```(claims|console)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
-                results += [fault and f"{page.name}: {fault}" for fault in checkers[kind](block, Path(folder))]
+            for kind, block in re.findall(
+                r"^```(claims|console)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
+            ):
+                results += [
+                    fault and f"{page.name}: {fault}" for fault in checkers[kind](block, Path(folder))
+                ]
     for path in sorted(ROOT.glob("examples/**/*.claims")):
         done = run(["check", str(path)], ROOT)
         results.append(done.stdout if done.returncode != 0 else None)

@@ -29,7 +29,9 @@ def faults_in(path, root):
     if module not in USES:
         yield f"{path}: '{module}' is not a module"
         return
-    for public, used in re.findall(r'^#include "(sgdcert/)?([\w.]+)/', path.read_text(encoding="utf-8"), re.M):
+    for public, used in re.findall(
+        r'^#include "(sgdcert/)?([\w.]+)/', path.read_text(encoding="utf-8"), re.M
+    ):
         if used != "hwy" and used not in reachable(module):
             yield f"{path}: {module} may not use {used}"
         if root == PUBLIC and not public:
@@ -37,8 +39,12 @@ def faults_in(path, root):
 
 
 def main():
-    faults = [fault for root in (PUBLIC, LIB / "src") for path in root.glob("*/**/*.?pp")
-              for fault in faults_in(path, root)]
+    faults = [
+        fault
+        for root in (PUBLIC, LIB / "src")
+        for path in root.glob("*/**/*.?pp")
+        for fault in faults_in(path, root)
+    ]
     umbrella = (PUBLIC / "sgdcert.hpp").read_text(encoding="utf-8")
     for path in PUBLIC.glob("*/**/*.hpp"):
         needs_boost_test = "<boost/test/" in path.read_text(encoding="utf-8")

@@ -11,8 +11,14 @@ import tempfile
 from pathlib import Path
 
 SKIPPED = 77
-SCHEDULES = ["0.05", "cosine(k, 0.05, 20, N)", "wsd(k, 0.05, 20, 780, 200)", "step_decay(k, 0.05, 300, 0.1)",
-             "linear(k, 0.05, 20, N)", "inverse_sqrt(k, 0.05, 20)"]
+SCHEDULES = [
+    "0.05",
+    "cosine(k, 0.05, 20, N)",
+    "wsd(k, 0.05, 20, 780, 200)",
+    "step_decay(k, 0.05, 300, 0.1)",
+    "linear(k, 0.05, 20, N)",
+    "inverse_sqrt(k, 0.05, 20)",
+]
 
 # The report may run no script, so a page around it does the measuring.
 PROBE = """<!DOCTYPE html><meta charset="utf-8"><body>%s<pre id="out"></pre><script>
@@ -20,9 +26,11 @@ onload = () => out.textContent = JSON.stringify([...document.querySelectorAll("i
   const page = frame.contentDocument, faults = [];
   for (const chart of page.querySelectorAll(".charts > svg")) {
     const edge = chart.getBoundingClientRect();
-    const labels = [...chart.querySelectorAll("text")].map(label => [label.textContent, label.getBoundingClientRect()]);
+    const labels = [...chart.querySelectorAll("text")]
+      .map(label => [label.textContent, label.getBoundingClientRect()]);
     labels.forEach(([text, a], i) => {
-      if (a.left < edge.left || a.right > edge.right || a.bottom > edge.bottom) faults.push("cut off: " + text);
+      if (a.left < edge.left || a.right > edge.right || a.bottom > edge.bottom)
+        faults.push("cut off: " + text);
       for (const [other, b] of labels.slice(0, i))
         if (a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom)
           faults.push(text + " overlaps " + other);
@@ -48,16 +56,46 @@ def main():
         frames = ""
         for count in (1, 6):
             flags = [word for schedule in SCHEDULES[-count:] for word in ("--schedule", schedule)]
-            subprocess.run([Path(sys.argv[1]).resolve(), "analyze", "data.csv", "--steps", "1000", "--report",
-                            "report.html", *flags], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(
+                [
+                    Path(sys.argv[1]).resolve(),
+                    "analyze",
+                    "data.csv",
+                    "--steps",
+                    "1000",
+                    "--report",
+                    "report.html",
+                    *flags,
+                ],
+                cwd=folder,
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
             report = html.escape((folder / "report.html").read_text("utf-8"))
-            frames += "".join(f'<iframe width="{width}" height="900" srcdoc="{report}"></iframe>' for width in (360, 1400))
+            frames += "".join(
+                f'<iframe width="{width}" height="900" srcdoc="{report}"></iframe>' for width in (360, 1400)
+            )
         (folder / "probe.html").write_text(PROBE % frames, "utf-8")
         done = subprocess.run(
-            [browser, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-             "--disable-background-networking", "--disable-component-update", f"--user-data-dir={folder / 'profile'}",
-             *(["--no-sandbox"] if os.geteuid() == 0 else []), "--dump-dom", (folder / "probe.html").as_uri()],
-            capture_output=True, encoding="utf-8", timeout=300, check=True)
+            [
+                browser,
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-sync",
+                "--disable-background-networking",
+                "--disable-component-update",
+                f"--user-data-dir={folder / 'profile'}",
+                *(["--no-sandbox"] if os.geteuid() == 0 else []),
+                "--dump-dom",
+                (folder / "probe.html").as_uri(),
+            ],
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+            check=True,
+        )
     faults = json.loads(html.unescape(re.search(r'<pre id="out">(.*?)</pre>', done.stdout, re.S)[1]))
     print(faults)
     sys.exit(0 if faults == [[]] * 4 else 1)

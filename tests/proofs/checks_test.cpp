@@ -30,6 +30,16 @@ std::string page(const std::string& name) {
 
 }  // namespace
 
+BOOST_AUTO_TEST_CASE(each_check_tests_what_it_states) {
+  expect(Outcome::as_stated, "product_decay", {{"schedule", "5/(k+1)"}});
+  expect(Outcome::failed, "product_decay", {{"schedule", "5"}});
+  // rho_epsilon is 1/12, and the steps contract up to 1/8.
+  expect(Outcome::as_stated, "constant_step", {{"rho", "1/12"}});
+  expect(Outcome::failed, "constant_step", {{"rho", "0.1"}});
+  const auto last = std::ranges::find(all_proofs(), "last_iterate", &std::pair<std::string, Proof>::first);
+  BOOST_TEST(test::says(to_text(run(last->second, {{"schedule", "100"}}, {})), "The bound over the truth"));
+}
+
 BOOST_AUTO_TEST_CASE(other_constants_pass) {
   const auto passes = [](const char* name, const Values& values) {
     expect(Outcome::as_stated, name, values);
@@ -60,7 +70,7 @@ BOOST_AUTO_TEST_CASE(a_slightly_false_hypothesis_fails) {
   fails("recurrence6_sharp", {{"mu", "0"}, {"schedule", "0.1"}});
   fails("constant_step", {{"rho", "1/8"}});
   fails("decaying_step", {{"schedule", "1/(k + 1)^1.001"}});
-  fails("product_decay", {{"schedule", "2.001/(k + 1)"}});
+  fails("product_decay", {{"schedule", "2.001"}});
   fails("limit_variance", {{"schedule", "1/(k + 2)"}});
   fails("gradient_flow", {{"schedule", "0.501"}});
   fails("gradient_noise", {{"sigma2", "1.999"}});

@@ -51,8 +51,7 @@ BOOST_AUTO_TEST_CASE(suprema) {
   check_equals("show sup k^20*exp(-k/1000) for k >= 0", "20000^20*exp(-20)");
   check_equals("show sup k*(10^12 - k) for k in 0..10^13", "10^24/4");
   BOOST_TEST(is_infinite("show sup log(log(k)) for k >= 3"));
-  BOOST_TEST(
-      !brief_answer("given u(0) <= 1\ngiven u(k+1) <= u(k)\nshow sup 1 - u(k) for k >= 0").value.has_value());
+  check_equals("given u(0) <= 1\ngiven u(k+1) <= u(k)\nshow sup 1 - u(k) for k >= 0", "1");
 }
 
 BOOST_AUTO_TEST_CASE(first_indices) {
@@ -65,7 +64,7 @@ BOOST_AUTO_TEST_CASE(first_indices) {
 
 BOOST_AUTO_TEST_CASE(a_largest_value_may_be_unable_to_go_on) {
   const std::string given = "given u(0) = 1\ngiven u(k+1) <= if(k = 3, 0.5 - u(k), u(k))\n";
-  BOOST_TEST(test::says(brief_answer(given + "show sup u(k) for k in 3..4").notes.at(0), "go on"));
+  check_equals(given + "show sup u(k) for k in 3..4", "1/2");
   BOOST_TEST(!brief_answer(given + "show first k >= 1 where u(k) <= 0.5 <= 0.5 + u(k+1)").value.has_value());
 }
 

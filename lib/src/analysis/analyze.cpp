@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -23,13 +23,16 @@ Outputs problem_outputs(const CertifiedProblem& problem, const Options& options)
   return outputs;
 }
 
+std::string describe_method(const Run& run) {
+  const std::string momentum = run.momentum == Formula() ? "" : ", momentum " + run.momentum.text();
+  return fmt::format("batch {}, sampled with replacement (not shuffled epochs){}, on {}", run.batch.get_str(),
+                     momentum, run.average ? "the average of the iterates" : "the last iterate");
+}
+
 namespace {
 
 std::string describe(const Run& run) {
-  std::string text =
-      fmt::format("{} step{}, batch {}", run.steps.get_str(), run.steps == 1 ? "" : "s", run.batch.get_str());
-  if (!(run.momentum == Formula())) text += ", momentum " + run.momentum.text();
-  return text + (run.average ? ", on the average of the iterates" : ", on the last iterate");
+  return fmt::format("{} step{}, {}", run.steps.get_str(), run.steps == 1 ? "" : "s", describe_method(run));
 }
 
 /// All that can be refused is refused before the exact moments, which may take minutes.
@@ -45,7 +48,9 @@ Analysis analyze_once(const Problem& source, const std::vector<Run>& runs,
   for (std::size_t i = 0; i < runs.size(); ++i) {
     Outputs& outputs = result.runs.emplace_back(Outputs{.notes = {describe(runs[i])}});
     if (!nonnegative[i]) outputs.notes.emplace_back("It could not be decided whether some rate is negative.");
-    add_run_bounds(problem.constants, runs[i], nonnegative[i], options, outputs);
+    CertifiedProblem for_run = problem;
+    rule_out_gradient_bound(for_run, runs[i], options);
+    add_run_bounds(for_run.constants, runs[i], nonnegative[i], options, outputs);
     for (const std::string& text : requirements) check_requirement(text, result.problem, outputs, coming);
   }
   add_exact_values(problem, runs, options, result.runs);
@@ -96,6 +101,7 @@ CertifiedProblem certify(const Problem& problem, const Options& options) {
     result.why_not_quadratic = "constants alone do not determine it; give data or a spectrum";
   }
   for (const auto& [name, value] : problem.given) result.constants.set(name, value);
+  analysis::test_assumed_constants(problem, result.constants);
   result.constants = complete(std::move(result.constants));
   return result;
 }

@@ -8,7 +8,7 @@ namespace sgdcert {
 namespace {
 
 Setting setting_without_run(const Constants& constants) {
-  Setting setting;
+  Setting setting{.ruled_out = constants.ruled_out};
   for (const auto& [name, constant] : constants.named()) {
     if (name.starts_with("x_star[")) break;
     setting.constants.emplace(name, constant.exact ? Formula(*constant.exact) : Formula(constant.value));
@@ -34,6 +34,10 @@ Setting setting_of(const Constants& constants, const Run& run) {
   if (!(run.momentum == Formula())) throw NotApplicable("it does not cover momentum");
   if (run.average) throw NotApplicable("it does not cover averaging");
   Setting setting = setting_without_run(constants);
+  if (const auto need = analysis::gradient_bound_fails_at_start(constants, run.batch)) {
+    setting.constants.erase("G");
+    setting.ruled_out.emplace("G", *need);
+  }
   setting.rate = run.schedule.for_steps(run.steps);
   setting.batch = run.batch;
   setting.steps = run.steps;

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/parts.hpp"
 #include "sgdcert/recurrence/queries.hpp"

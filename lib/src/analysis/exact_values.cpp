@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include <unordered_map>
 #include "analysis/parts.hpp"
+#include "sgdcert/recurrence/queries.hpp"
 
 namespace sgdcert::analysis {
 namespace {
@@ -23,20 +25,22 @@ std::vector<Finding> error_values(const Quadratic& problem, const Run& run, cons
   return values;
 }
 
-/// A batch's Hessian has E H_B^2 <= S H, where S = L_max / B + (1 - 1/B) L, so every rate below 2 / S
-/// contracts.
-std::optional<Interval> rough_stable_step(const Constants& constants, const Integer& batch) {
+/// A batch's Hessian has E H_B^2 <= S H, where S = L_max / B + (1 - 1/B) L, so every rate below
+/// 2 (1 - momentum) / S is stable: take X = I in stable_step.cpp.
+std::optional<Interval> rough_stable_step(const Constants& constants, const Run& run) {
   if (!constants.L || !constants.L_max) return {};
-  const Interval share = Rational(1, batch);
+  const Interval share = Rational(1, run.batch);
+  const Interval momentum = enclose(run.momentum);
   const Interval& smoothness = constants.L->value;
-  return hull(2 / (share * constants.L_max->value + (1 - share) * smoothness), 2 / smoothness);
+  return hull(2 * (1 - momentum) / (share * constants.L_max->value + (1 - share) * smoothness),
+              2 * (1 + momentum) / smoothness);
 }
 
-Finding stable_step_value(const CertifiedProblem& problem, const Integer& batch, const Options& options) {
+Finding stable_step_value(const CertifiedProblem& problem, const Run& run, const Options& options) {
   try {
-    return enclosed("stable_step", stable_step(*problem.quadratic, batch, options), options);
+    return enclosed("stable_step", stable_step(*problem.quadratic, run.sgd(), options), options);
   } catch (const Undecided& cause) {
-    const std::optional<Interval> rough = rough_stable_step(problem.constants, batch);
+    const std::optional<Interval> rough = rough_stable_step(problem.constants, run);
     if (!rough) return {.statement = "stable_step", .reason = cause.what()};
     Finding finding = enclosed("stable_step", *rough, options);
     finding.notes.push_back(std::string("from L and L_max alone, since ") + cause.what());
@@ -56,7 +60,7 @@ void note_divergence(const Constants& constants, const Run& run, Outputs& output
   const Sgd sgd = run.sgd();
   const Rational* rate = sgd.rate.number();
   const auto& stable = outputs.find("stable_step")->value;
-  if (rate && stable && sgd.momentum == Formula() && (*stable - *rate).is_negative()) {
+  if (rate && stable && (*stable - *rate).is_negative()) {
     outputs.notes.emplace_back("The rate is above stable_step, where SGD diverges.");
   } else if (has_blown_up(constants, *outputs.find("exact.distance"))) {
     outputs.notes.emplace_back("The run diverges: its distance has grown more than a millionfold.");
@@ -85,7 +89,7 @@ const Interval& exact_value_named(const ExpectedError& error, std::string_view n
 
 void add_exact_values(const CertifiedProblem& problem, const std::vector<Run>& runs, const Options& options,
                       std::vector<Outputs>& outputs) {
-  std::map<Integer, Finding> stable_steps;
+  std::unordered_map<Formula, std::map<Integer, Finding>> by_momentum;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const Run& run = runs[i];
     if (!problem.quadratic) {
@@ -95,11 +99,12 @@ void add_exact_values(const CertifiedProblem& problem, const std::vector<Run>& r
       continue;
     }
     std::vector<Finding> values = error_values(*problem.quadratic, run, options);
+    std::map<Integer, Finding>& stable_steps = by_momentum[run.momentum];
     if (!stable_steps.contains(run.batch)) {
       // A refusal should come at once, not after this.
       Options allowed = options;
       if (!values.front().value) allowed.effort /= 10;
-      stable_steps[run.batch] = stable_step_value(problem, run.batch, allowed);
+      stable_steps[run.batch] = stable_step_value(problem, run, allowed);
     }
     values.push_back(stable_steps[run.batch]);
     outputs[i].values.insert(outputs[i].values.begin(), values.begin(), values.end());

@@ -14,6 +14,16 @@ Finding enclosed(std::string name, const Constant& value, const Options& options
 /// The result says whether every rate was proved not to be negative.
 bool check_run(const Run& run, const Options& options);
 
+/// Rules out an assumed sigma2 that cannot exist, and finds what is needed to test an assumed G.
+void test_assumed_constants(const Problem& problem, Constants& constants);
+/// What a theorem would need of G, if the start alone refutes that.
+std::optional<std::string> gradient_bound_fails_at_start(const Constants& constants, const Integer& batch);
+/// Rules out an assumed G if this run's exact moments refute it, or its bound. True if it did.
+bool rule_out_gradient_bound(CertifiedProblem& problem, const Run& run, const Options& options);
+
+/// The run's settings, and how it samples.
+std::string describe_method(const Run& run);
+
 /// The constants, and what the theorems say of them alone.
 Outputs problem_outputs(const CertifiedProblem& problem, const Options& options);
 /// Adds what the theorems say of the problem alone, such as `rho_epsilon`.

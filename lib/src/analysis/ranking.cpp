@@ -1,6 +1,6 @@
 // One table for several schedules.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

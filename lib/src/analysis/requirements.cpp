@@ -1,6 +1,6 @@
 // Relations between the outputs of an analysis.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/parts.hpp"
 #include "sgdcert/formula/parse.hpp"

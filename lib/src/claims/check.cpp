@@ -9,25 +9,19 @@
 namespace sgdcert {
 namespace {
 
-Finding decide_claim(const Statement& statement, const Options& options) {
-  if (!statement.range) return decide(statement.formula, options);
-  Finding finding = decide(statement.formula, *statement.range, options);
-  if (finding.verdict != Verdict::refuted) return finding;
+Finding with_fixed_constants(const Statement& statement, const Options& options) {
+  Finding finding = query(statement, {}, options);
+  if (finding.verdict != Verdict::refuted || !statement.range) return finding;
   // The repair looks past the witness, where the formula may be undefined or out of reach. The refutation
   // stands without it.
   try {
-    if (auto repair = suggest_repair(statement.formula, *statement.range, options)) {
+    if (auto repair = suggest_repair(statement.formula, *statement.range, options, statement.given)) {
       finding.notes.push_back(*repair);
     }
   } catch (const InputError&) {
   } catch (const Undecided&) {
   }
   return finding;
-}
-
-Finding with_fixed_constants(const Statement& statement, const Options& options) {
-  return statement.kind == Statement::Kind::claim ? decide_claim(statement, options)
-                                                  : query(statement, statement.formula, options);
 }
 
 Finding answer(const Statement& statement, const Options& options) {
@@ -59,16 +53,21 @@ Finding check(const Statement& statement, const Options& options) {
   finding.notes.insert(finding.notes.end(), statement.notes.begin(), statement.notes.end());
   if (finding.witness) {
     finding.witness->index_name = statement.index_name;
-    if (statement.turned_round) std::swap(finding.witness->left, finding.witness->right);
+    const std::size_t relation = finding.witness->relation;
+    if (relation < statement.turned_round.size() && statement.turned_round[relation])
+      std::swap(finding.witness->left, finding.witness->right);
   }
   return finding;
 }
 
-std::vector<Finding> check(const Claims& claims, const Options& options) {
+std::vector<Finding> check(const Claims& claims, const Options& options, const OnFinding& on_finding) {
   formal::require_consistent(claims.assumptions, options);
   std::vector<Finding> findings;
   findings.reserve(claims.statements.size());
-  for (const Statement& statement : claims.statements) findings.push_back(check(statement, options));
+  for (const Statement& statement : claims.statements) {
+    findings.push_back(check(statement, options));
+    if (on_finding) on_finding(findings.back());
+  }
   return findings;
 }
 

@@ -1,6 +1,6 @@
 #include "sgdcert/claims/curves.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

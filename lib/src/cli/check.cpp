@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
+#include "cli/common_flags.hpp"
 #include "sgdcert/claims/coq.hpp"
 #include "sgdcert/claims/curves.hpp"
 #include "sgdcert/io/pictures.hpp"
@@ -20,8 +21,7 @@ void export_to_coq(const std::string& path, const std::vector<Claims>& files, co
   for (const std::string& line : file.left_out) std::fputs(printable(line + "\n").c_str(), stderr);
 }
 
-void plot_claims(const std::string& path, const std::vector<Claims>& files, const Document& document,
-                 const Options& options) {
+std::string plot_of(const std::vector<Claims>& files, const Document& document, const Options& options) {
   std::vector<Curve> all;
   auto finding = document.results.begin();
   for (const Claims& claims : files) {
@@ -35,7 +35,7 @@ void plot_claims(const std::string& path, const std::vector<Claims>& files, cons
   if (all.empty())
     throw InputError(
         "--plot has nothing to draw: it needs a statement about a range, with no free constants");
-  write_file(path, to_svg(all));
+  return to_svg(all);
 }
 
 Document run_check(const Arguments& arguments) {
@@ -43,12 +43,20 @@ Document run_check(const Arguments& arguments) {
   std::vector<Claims> files;
   files.reserve(arguments.operands.size());
   for (const std::string& path : arguments.operands) files.push_back(Claims::read(path));
+  for (const Claims& claims : files) {
+    for (const auto& table : claims.tables) protect_input(table, {"--junit", "--coq", "--plot"}, arguments);
+  }
+
   Document document;
   for (const Claims& claims : files) {
-    for (Finding& finding : check(claims, arguments.options)) document.results.push_back(std::move(finding));
+    for (Finding& finding : check(claims, arguments.options, arguments.announce))
+      document.results.push_back(std::move(finding));
   }
+  // The plot may be refused, and then no file is to change.
+  const auto plot = arguments.text("--plot");
+  const std::string picture = plot ? plot_of(files, document, arguments.options) : "";
   if (const auto path = arguments.text("--coq")) export_to_coq(*path, files, document);
-  if (const auto path = arguments.text("--plot")) plot_claims(*path, files, document, arguments.options);
+  if (plot) write_file(*plot, picture);
   return document;
 }
 
@@ -60,9 +68,9 @@ Command check_command() {
           .example = "sgdcert check examples/demo.claims --digits 12",
           .operands = {"FILE", "Claims files", true, true},
           .flags = {{"--coq", "FILE", "Also write the verdicts as theorems that coqc checks; name it *.v",
-                     Flag::Kind::output},
+                     Flag::Kind::output, ".v"},
                     {"--plot", "FILE", "Draw each statement about a range as SVG, and mark its first failure",
-                     Flag::Kind::output}},
+                     Flag::Kind::output, ".svg"}},
           .run = run_check};
 }
 

@@ -26,6 +26,7 @@ struct Flag {
   std::string value;  ///< `N`, for the help. Empty for a flag that takes none.
   std::string help;
   Kind kind = Kind::single;
+  std::string suffix;  ///< Of an output's format. A name that promises another format is refused.
 };
 
 /// What the user gave. Flags are named with their dashes. Bad values throw InputError.
@@ -43,6 +44,8 @@ struct Arguments {
   std::vector<std::string> operands;
   std::map<std::string, std::vector<std::string>> flags;
   Options options;  ///< From `--digits` and `--effort`, with the progress line.
+  /// Prints a result before the rest are known. Those that it is given must head the Document's results.
+  std::function<void(const Finding&)> announce = [](const Finding&) {};
 };
 
 struct Command {

@@ -1,8 +1,12 @@
 #include "cli/common_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <cctype>
 #include <filesystem>
+#include <fstream>
 
 namespace sgdcert::cli {
 namespace {
@@ -10,7 +14,20 @@ namespace {
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   std::error_code ignored;
   const auto resolved = weakly_canonical(absolute(a, ignored), ignored);
-  return !is_other(a, ignored) && resolved == weakly_canonical(absolute(b, ignored), ignored);
+  return !is_other(a, ignored) &&
+         (equivalent(a, b, ignored) || resolved == weakly_canonical(absolute(b, ignored), ignored));
+}
+
+void check_format(const Flag& flag, const Arguments& arguments) {
+  static constexpr auto formats = std::to_array<std::string_view>(
+      {".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".eps", ".tiff", ".svg", ".html", ".csv", ".tsv",
+       ".json", ".jsonl", ".npy", ".xlsx", ".gz"});
+  std::string suffix = std::filesystem::path(arguments.flags.at(flag.name).front()).extension();
+  for (char& c : suffix) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  if (suffix != flag.suffix && std::ranges::count(formats, suffix) > 0) {
+    arguments.refuse(flag.name,
+                     fmt::format("{} writes a {} file, not a {} file", flag.name, flag.suffix, suffix));
+  }
 }
 
 void check_output(const std::string& flag, const Arguments& arguments) {
@@ -25,7 +42,8 @@ void check_output(const std::string& flag, const Arguments& arguments) {
   for (const std::string& operand : arguments.operands) is_input = is_input || same_file(path, operand);
   if (is_input) arguments.refuse(flag, fmt::format("{} writes this file, which looks like an input", flag));
   for (const auto& [other, values] : arguments.flags) {
-    if (other != flag && same_file(path, values.front())) {
+    if (other != flag &&
+        std::ranges::any_of(values, [&](const std::string& value) { return same_file(path, value); })) {
       arguments.refuse(flag, fmt::format("{} writes this file, which {} names too", flag, other));
     }
   }
@@ -37,7 +55,7 @@ Command with_common_flags(Command command) {
   command.flags.insert(
       command.flags.end(),
       {{"--json", "", "Print JSON instead of text"},
-       {"--junit", "FILE", "Also write the results as JUnit XML", Flag::Kind::output},
+       {"--junit", "FILE", "Also write the results as JUnit XML", Flag::Kind::output, ".xml"},
        {"--digits", "D",
         fmt::format("Digits of each enclosure, from 1 to {} (default 6)", Options::max_digits)},
        {"--effort", "E", "Multiply every work budget by E (default 1)"}});
@@ -63,8 +81,27 @@ Options options_of(const Arguments& arguments) {
 
 void check_outputs(const Command& command, const Arguments& arguments) {
   for (const Flag& flag : command.flags) {
-    if (flag.kind == Flag::Kind::output && arguments.has(flag.name)) check_output(flag.name, arguments);
+    if (flag.kind != Flag::Kind::output || !arguments.has(flag.name)) continue;
+    check_output(flag.name, arguments);
+    check_format(flag, arguments);
   }
+}
+
+void protect_input(const std::filesystem::path& input, const std::vector<std::string>& outputs,
+                   const Arguments& arguments) {
+  for (const std::string& flag : outputs) {
+    if (const auto path = arguments.text(flag); path && same_file(*path, input)) {
+      arguments.refuse(flag, fmt::format("{} writes this file, which a claims file reads", flag));
+    }
+  }
+}
+
+bool may_hold_report(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!is_regular_file(path, ignored)) return true;
+  std::string head(100, '\0');
+  head.resize(std::ifstream(path).read(head.data(), static_cast<std::streamsize>(head.size())).gcount());
+  return file_size(path, ignored) == 0 || head.find("<testsuites name=\"sgdcert\"") != std::string::npos;
 }
 
 }  // namespace sgdcert::cli

@@ -19,13 +19,14 @@ Document run_oracle(const Arguments& arguments) {
   run.steps = read_steps(arguments, run.schedule);
   const Problem problem = read_problem(arguments, document.notes);
   if (path) {
-    const TableFile file = read_table(*path);
+    const TableFile file = read_table(*path, header_line(arguments));
     document.notes.push_back(file.description);
     document.results = {test_optimizer(problem, run, *file.table, oracle, arguments.options)};
   } else {
     const Rational runs = runs_needed(problem, run, oracle, arguments.options);
     document.results = {
         {.statement = "runs_needed", .verdict = Verdict::proved, .value = runs, .exact = runs}};
+    document.notes.emplace_back("SGD here samples with replacement, not in shuffled epochs.");
   }
   return document;
 }

@@ -6,10 +6,10 @@
 namespace sgdcert::cli {
 
 std::vector<Flag> picture_flags() {
-  return {
-      {"--plot", "FILE", "Draw the whole run as SVG", Flag::Kind::output},
-      {"--curve", "FILE", "Write the plotted enclosures as CSV", Flag::Kind::output},
-      {"--report", "FILE", "Write the charts, values and hypotheses as one HTML page", Flag::Kind::output}};
+  return {{"--plot", "FILE", "Draw the whole run as SVG", Flag::Kind::output, ".svg"},
+          {"--curve", "FILE", "Write the plotted enclosures as CSV", Flag::Kind::output, ".csv"},
+          {"--report", "FILE", "Write the charts, values and hypotheses as one HTML page", Flag::Kind::output,
+           ".html"}};
 }
 
 void write_pictures(const Arguments& arguments, const Problem& problem, const std::vector<Run>& runs,

@@ -1,7 +1,8 @@
 #include "cli/problem_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "numeric/budget.hpp"
 #include "sgdcert/formula/parse.hpp"
 #include "sgdcert/io/data_files.hpp"
 #include "sgdcert/recurrence/queries.hpp"
@@ -28,8 +29,15 @@ Model read_model(const Arguments& arguments) {
 
 DataSet read_data_set(const Arguments& arguments, std::vector<std::string>& notes) {
   Model model = read_model(arguments);
-  DataFile file = read_data(arguments.operands.front(), {.target = arguments.text("--target").value_or(""),
-                                                         .two_labels = model.loss == Loss::logistic});
+  DataFile file =
+      read_data(arguments.operands.front(), {.target = arguments.text("--target").value_or(""),
+                                             .two_labels = model.loss == Loss::logistic,
+                                             .features = arguments.texts("--features"),
+                                             .ignore = arguments.texts("--ignore"),
+                                             .header = header_line(arguments),
+                                             .check_size = [&](std::size_t rows, std::size_t features) {
+                                               require_affordable(rows, features, model, arguments.options);
+                                             }});
   notes.push_back(file.description);
   notes.push_back(fmt::format(
       "Model: {} loss{}{}{}, starting at {}.", arguments.text("--loss").value_or("squared"),
@@ -41,7 +49,7 @@ DataSet read_data_set(const Arguments& arguments, std::vector<std::string>& note
 
 Spectrum read_modes(const Arguments& arguments, std::vector<std::string>& notes) {
   const Rational label_variance = nonnegative_number(arguments, "--gaussian-design");
-  SpectrumFile file = read_spectrum(*arguments.text("--spectrum"));
+  SpectrumFile file = read_spectrum(*arguments.text("--spectrum"), header_line(arguments));
   notes.push_back(file.description);
   Spectrum spectrum(std::move(file.eigenvalues), std::move(file.noise), std::move(file.start));
   if (!arguments.has("--gaussian-design")) return spectrum;
@@ -60,7 +68,7 @@ std::pair<std::string, Constant> read_setting(const std::string& text, const Opt
   const Formula value = parse_formula(text.substr(sign + 1), {}, "--set " + name);
   if (const auto exact = exact_value(value, options)) return {name, *exact};
   // An irrational constant is enclosed once, so it gets all the digits that could be asked for.
-  return {name, enclose(value, {.digits = Options::max_digits, .effort = options.effort})};
+  return {name, enclose(value, with_digits(options, Options::max_digits))};
 }
 
 void refuse_without(const Arguments& arguments, std::initializer_list<const char*> flags,
@@ -72,13 +80,28 @@ void refuse_without(const Arguments& arguments, std::initializer_list<const char
 
 }  // namespace
 
+HeaderLine header_line(const Arguments& arguments) {
+  const auto text = arguments.text("--header");
+  if (!text) return HeaderLine::unstated;
+  std::size_t tables = arguments.operands.size();
+  for (const char* flag : {"--spectrum", "--schedule-file", "--iterates"})
+    tables += arguments.texts(flag).size();
+  const HeaderLine choice = parse_header_line(*text);
+  if (tables == 1) return choice;
+  return choice == HeaderLine::yes ? HeaderLine::yes_if_unclear : HeaderLine::no_if_unclear;
+}
+
 Command::Operands data_operand() {
-  return {"DATA", "A CSV, TSV, white-space table or LIBSVM file, also compressed"};
+  return {"DATA", "A CSV, TSV, white-space table or LIBSVM file, also compressed, or a .npy array"};
 }
 
 std::vector<Flag> problem_flags() {
   return {
       {"--target", "NAME", "The column of labels, by name or number (default: the last)"},
+      {"--features", "NAMES", "The columns to use, with commas between them (default: all others)",
+       Flag::Kind::repeated},
+      {"--ignore", "NAME", "A column to leave out. It may hold anything", Flag::Kind::repeated},
+      {"--header", "yes|no", "Whether a first line of whole numbers names the columns"},
       {"--loss", "LOSS", "squared (the default) or logistic"},
       {"--ridge", "R", "Add R |x|^2 / 2 to each loss"},
       {"--standardize", "", "Give each feature mean 0 and variance 1"},
@@ -99,7 +122,9 @@ Problem read_problem(const Arguments& arguments, std::vector<std::string>& notes
     throw InputError("a problem is missing: give DATA, --spectrum FILE or --set NAME=VALUE");
   }
   if (!has_data) {
-    refuse_without(arguments, {"--target", "--loss", "--ridge", "--standardize", "--intercept", "--start"},
+    refuse_without(arguments,
+                   {"--target", "--features", "--ignore", "--loss", "--ridge", "--standardize", "--intercept",
+                    "--start"},
                    "DATA");
   }
   if (!has_spectrum) refuse_without(arguments, {"--gaussian-design"}, "--spectrum");

@@ -7,6 +7,7 @@
 
 #include "cli/command.hpp"
 #include "sgdcert/analysis/analyze.hpp"
+#include "sgdcert/io/header_line.hpp"
 
 namespace sgdcert::cli {
 
@@ -14,6 +15,9 @@ Command::Operands data_operand();
 std::vector<Flag> problem_flags();
 std::vector<Flag> run_flags();
 std::vector<Flag> picture_flags();
+
+/// What `--header` says. With several tables it settles only the lines that are unclear.
+HeaderLine header_line(const Arguments& arguments);
 
 /// Each `notes` gains a line for every file that is read, saying how it was understood.
 Problem read_problem(const Arguments& arguments, std::vector<std::string>& notes);

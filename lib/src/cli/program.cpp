@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <new>
 
+#include <gmp.h>
+#include <cstdlib>
 #include "cli/command_line.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/progress_line.hpp"
@@ -18,17 +20,49 @@ enum ExitStatus { all_as_stated = 0, something_failed = 1, bad_input = 2, someth
 struct Outputs {
   bool json = false;
   std::optional<std::string> junit;
+  std::size_t bytes_printed = 0;  ///< Of the text, before the command ended.
 };
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) < text.size() || std::fflush(stdout) != 0) {
+    throw InputError("cannot write to standard output");
+  }
+}
+
+/// GMP cannot recover from a failed allocation, and by itself it would abort.
+void* allocated_or_exit(void* memory) {
+  if (memory != nullptr) return memory;
+  std::fputs("sgdcert: out of memory, so nothing more is known\n", stderr);
+  std::_Exit(something_unknown);
+}
+
+void exit_when_gmp_has_no_memory() {
+  mp_set_memory_functions([](std::size_t size) { return allocated_or_exit(std::malloc(size)); },
+                          [](void* old, std::size_t /*old_size*/, std::size_t size) {
+                            return allocated_or_exit(std::realloc(old, size));
+                          },
+                          nullptr);
+}
 
 Document nothing_known(const Command& command, std::string reason) {
   return {.results = {Finding{.statement = command.name, .reason = std::move(reason)}}};
 }
 
-Document compute(const Command& command, Arguments arguments) {
+Document compute(const Command& command, Arguments arguments, Outputs& outputs) {
   ProgressLine progress;
+  std::size_t announced = 0;
+  arguments.announce = [&](const Finding& finding) {
+    if (outputs.json) return;
+    progress.wipe();
+    const std::string text = to_text(finding, arguments.options.digits);
+    print(text);
+    announced += text.size();
+  };
   arguments.options.progress = [&](double share_done) { progress.show(share_done); };
   try {
-    return command.run(arguments);
+    Document document = command.run(arguments);
+    outputs.bytes_printed = announced;
+    return document;
   } catch (const Undecided& cause) {
     return nothing_known(command, cause.what());
   } catch (const std::bad_alloc&) {
@@ -39,9 +73,7 @@ Document compute(const Command& command, Arguments arguments) {
 ExitStatus report(const Document& document, int digits, const Outputs& outputs) {
   if (outputs.junit) write_file(*outputs.junit, to_junit(document, digits));
   const std::string text = outputs.json ? to_json(document, digits) : to_text(document, digits);
-  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
-    throw InputError("cannot write to standard output");
-  }
+  print(std::string_view(text).substr(outputs.bytes_printed));
   const Outcome worst = outcome(document);
   return worst == Outcome::failed    ? something_failed
          : worst == Outcome::unknown ? something_unknown
@@ -51,9 +83,9 @@ ExitStatus report(const Document& document, int digits, const Outputs& outputs) 
 void report(const InputError& error, const Outputs& outputs) {
   std::fputs(to_text(error).c_str(), stderr);
   if (outputs.json) std::fputs(to_json(error).c_str(), stdout);
-  // An older report must not stay in place and pass for this run's.
+  // An older report must not stay in place and pass for this run's. Any other file may be a misplaced input.
   try {
-    if (outputs.junit) write_file(*outputs.junit, to_junit(error));
+    if (outputs.junit && may_hold_report(*outputs.junit)) write_file(*outputs.junit, to_junit(error));
   } catch (const InputError& second) {
     if (std::string_view(second.what()) != error.what()) std::fputs(to_text(second).c_str(), stderr);
   }
@@ -61,6 +93,7 @@ void report(const InputError& error, const Outputs& outputs) {
 
 template <class Commands>
 ExitStatus read_and_run(const Commands& commands, int count, char** words) {
+  exit_when_gmp_has_no_memory();
   Outputs outputs{.json = std::find(words, words + count, std::string_view("--json")) != words + count};
   try {
     auto invocation = read_command_line(commands, count, words);
@@ -69,7 +102,8 @@ ExitStatus read_and_run(const Commands& commands, int count, char** words) {
     check_outputs(*command, arguments);
     outputs = {arguments.has("--json"), arguments.text("--junit")};
     arguments.options = options_of(arguments);
-    return report(compute(*command, arguments), arguments.options.digits, outputs);
+    const Document document = compute(*command, arguments, outputs);
+    return report(document, arguments.options.digits, outputs);
   } catch (const InputError& error) {
     report(error, outputs);
     return bad_input;

@@ -1,16 +1,47 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/problem_flags.hpp"
 #include "sgdcert/formula/parse.hpp"
+#include "sgdcert/io/data_files.hpp"
 #include "sgdcert/io/schedule_file.hpp"
 
 namespace sgdcert::cli {
+
+namespace {
+
+LogOptions read_log_options(const Arguments& arguments) {
+  for (const char* flag : {"--gaps", "--rate-column", "--step-column", "--steps-per-epoch", "--first-step"}) {
+    if (arguments.has(flag) && !arguments.has("--schedule-file"))
+      throw InputError(fmt::format("{} needs --schedule-file", flag));
+  }
+  const auto count = [&](const std::string& flag) -> std::optional<std::size_t> {
+    const std::optional<Integer> number = arguments.integer(flag);
+    if (!number) return {};
+    if (*number < 0 || *number > FileLimits::logged_steps) {
+      arguments.refuse(flag, fmt::format("expected from 0 to the limit of {}", FileLimits::logged_steps));
+    }
+    return number->get_ui();
+  };
+  const auto gaps = arguments.text("--gaps");
+  return {.gaps = gaps ? parse_gap_rule(*gaps) : GapRule::refuse,
+          .rate_column = arguments.text("--rate-column").value_or(""),
+          .step_column = arguments.text("--step-column").value_or(""),
+          .steps_per_epoch = count("--steps-per-epoch"),
+          .first_step = count("--first-step"),
+          .header = header_line(arguments)};
+}
+
+}  // namespace
 
 std::vector<Flag> run_flags() {
   return {{"--schedule", "FORMULA",
            "The step size, in k from 0 and N, the number of steps. Repeat to compare", Flag::Kind::repeated},
           {"--schedule-file", "FILE", "A logged schedule. Repeat to compare", Flag::Kind::repeated},
           {"--gaps", "RULE", "Fill a log's missing steps: linear or hold"},
+          {"--rate-column", "NAME", "The log's column of rates, if its name is not a known one"},
+          {"--step-column", "NAME", "The log's column of steps, likewise"},
+          {"--steps-per-epoch", "S", "The log has one row for each epoch of S steps"},
+          {"--first-step", "S", "The logged step that is k = 0"},
           {"--steps", "N", "The number of steps (default: the log's length)"},
           {"--batch", "B", "Samples in a step, drawn with replacement (default 1)"},
           {"--momentum", "BETA", "As in PyTorch: v' = BETA v + g, x' = x - rate v'"},
@@ -19,13 +50,12 @@ std::vector<Flag> run_flags() {
 
 std::vector<Schedule> read_schedules(const Arguments& arguments, std::vector<std::string>& notes,
                                      const Scope& scope) {
-  const auto gaps = arguments.text("--gaps");
-  if (gaps && !arguments.has("--schedule-file")) throw InputError("--gaps needs --schedule-file");
+  const LogOptions log = read_log_options(arguments);
   std::vector<Schedule> schedules;
   for (const std::string& text : arguments.texts("--schedule"))
     schedules.push_back(Schedule::parse(text, scope));
   for (const std::string& path : arguments.texts("--schedule-file")) {
-    const ScheduleFile file = read_schedule(path, gaps ? parse_gap_rule(*gaps) : GapRule::refuse);
+    const ScheduleFile file = read_schedule(path, log);
     notes.push_back(file.description);
     schedules.push_back(Schedule::logged(path, file.rates));
   }

@@ -106,6 +106,13 @@ std::vector<Formula> parts_of(const Formula& formula, const std::function<bool(c
   return found;
 }
 
+std::vector<Formula> relations_of(const Formula& condition) {
+  if (condition.op() != Op::both) return {condition};
+  std::vector<Formula> relations = relations_of(condition[0]);
+  std::ranges::copy(relations_of(condition[1]), std::back_inserter(relations));
+  return relations;
+}
+
 std::vector<Formula> parts_of(const Formula& formula, Op op) {
   return parts_of(formula, [op](const Formula& part) { return part.op() == op; });
 }

@@ -44,6 +44,9 @@ inline std::vector<Formula> varying_reads(const Formula& formula) {
   return parts_of(formula, [](const Formula& part) { return part.op() == Op::read && !part.is_constant(); });
 }
 
+/// The relations that a condition joins, in order.
+std::vector<Formula> relations_of(const Formula& condition);
+
 /// right - left, for a relation.
 inline Formula slack_of(const Formula& relation) { return relation[1] - relation[0]; }
 

@@ -2,7 +2,7 @@
 
 #include "formula/node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -81,6 +81,8 @@ std::vector<Formula> lemmas::constants_named(const Setting& setting,
   for (const std::string_view name : names) {
     if (const auto known = setting.constants.find(name); known != setting.constants.end()) {
       values.push_back(known->second);
+    } else if (const auto reason = setting.ruled_out.find(name); reason != setting.ruled_out.end()) {
+      throw NotApplicable(reason->second);
     } else if (!missing.ends_with(name)) {
       missing.append(missing.empty() ? "" : ", ").append(name);
     }

@@ -1,6 +1,6 @@
 // What a data set offers, and at what cost.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 
@@ -79,13 +79,13 @@ class DataDynamics : public Quadratic::Dynamics {
         [&]<class Real>(const Real&) { return settled_data(centred<Real>(task, tabulate), task); });
   }
 
-  Interval stable_step(const Integer& batch, Budget& budget) const override {
+  Interval stable_step(const Integer& batch, const Interval& momentum, Budget& budget) const override {
     const int digits = budget.options().digits;
     Interval step = Interval::undefined();
     for (const Level& level : levels_for(digits + 2)) {
       if (level.wide_range || (level.bits == pair_bits && !level.precise_inputs)) continue;
       // It is one line of a report, so it gets a thirtieth of the allowance for stepping.
-      const double cost = solve_cost(level, 1) * std::max(1.0, digits / 8.0);
+      const double cost = solve_cost(level, 1) * std::max(1.0, digits / 8.0) * (momentum.is_zero() ? 1 : 4);
       if (!budget.affords_stepping(30 * cost) || !fits_in_memory(level)) {
         if (step.is_finite()) break;
         throw Undecided(fmt::format("the stable step would take about {:.2g} seconds; try a larger --effort",
@@ -94,7 +94,7 @@ class DataDynamics : public Quadratic::Dynamics {
       const WorkingPrecision precision(level.interval_bits());
       const bool tabulate = RowCosts(data_, level, covariances_in_a_solve).tabulate;
       step = intersect(step, level.with_real([&]<class Real>(const Real&) {
-        return narrow_stable_step(*rows_for_stability<Real>(level, tabulate), batch, digits);
+        return narrow_stable_step(*rows_for_stability<Real>(level, tabulate), batch, momentum, digits);
       }));
       if (step.has_digits(digits)) break;
     }
@@ -142,7 +142,7 @@ class DataDynamics : public Quadratic::Dynamics {
     if (!(norms.sizes.back() <= 4 * norms.radii.back() + 0x1p-199)) return false;
     const std::lock_guard lock(mutex_);
     if (!fits_exactly_) {
-      const Constants constants = certify(data_, {.digits = 1, .effort = options.effort});
+      const Constants constants = certify(data_, with_digits(options, 1));
       fits_exactly_ = constants.f_star && constants.f_star->exact == Rational();
     }
     return *fits_exactly_;

@@ -18,6 +18,7 @@ std::unique_ptr<Walk> start_data_walk(const CentredData<Real>& data, const Task&
 
 /// Narrows an enclosure of the stable step as far as this level can.
 template <class Real>
-Interval narrow_stable_step(const RowMoments<Real>& rows, const Integer& batch, int digits);
+Interval narrow_stable_step(const RowMoments<Real>& rows, const Integer& batch, const Interval& momentum,
+                            int digits);
 
 }  // namespace sgdcert::moments

@@ -1,6 +1,6 @@
 // Climbs the ladder of precisions until the errors have their digits, taking the cheapest route at each rung.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "moments/itinerary.hpp"
 #include "moments/ladder.hpp"
@@ -241,11 +241,13 @@ IterateMoments iterate_moments(const Quadratic& problem, const Sgd& sgd, const I
   return moments::reports_at(problem, sgd, {&steps, 1}, true, options).front().moments;
 }
 
-Interval stable_step(const Quadratic& problem, const Integer& batch, const Options& options) {
+Interval stable_step(const Quadratic& problem, const Sgd& sgd, const Options& options) {
   const FloatEnvironment environment;
-  moments::check_batch(batch);
+  moments::check_batch(sgd.batch);
   Budget budget(options);
-  return problem.dynamics().stable_step(batch, budget);
+  const WorkingPrecision precision(4L * options.digits + 128);
+  const Interval momentum = moments::checked_momentum(sgd.momentum, WorkingPrecision::bits(), options);
+  return problem.dynamics().stable_step(sgd.batch, momentum, budget);
 }
 
 }  // namespace sgdcert

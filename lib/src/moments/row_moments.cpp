@@ -4,6 +4,7 @@
 
 #include "moments/ball_algebra.hpp"
 #include "moments/parts.hpp"
+#include "problem/data/rows_in_doubles.hpp"
 
 namespace sgdcert::moments {
 namespace {
@@ -120,7 +121,7 @@ void RowMoments<Real>::read_rows(const DataSet& data, const std::vector<Interval
     read([&](std::size_t i, std::size_t j) { return to_ball<Real>(rows.rows(i, j)); },
          [&](std::size_t i) { return to_ball<Real>(rows.labels[i]); });
   } else {
-    const RowsInDoubles rows = data.in_doubles();
+    const RowsInDoubles rows = rows_in_doubles(data);
     read(
         [&](Eigen::Index i, Eigen::Index j) {
           return Ball<Real>{real<Real>(rows.centre(i, j)), rows.radius(i, j)};

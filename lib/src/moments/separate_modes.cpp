@@ -24,7 +24,7 @@ double interpolation_cost(const Task& task) {
 /// A bound on the rates, if they are proved not to be negative.
 double largest_rate(const Task& task) {
   const Range steps{0, task.stops.back() - 1};
-  const Options quickly{.digits = 2, .effort = task.options.effort / 20};
+  const Options quickly = with_digits(with_effort(task.options, 0.05), 2);
   if (decide(task.sgd.rate >= 0, steps, quickly).verdict != Verdict::proved) return rounding::infinity;
   const Finding largest = supremum(task.sgd.rate, steps, quickly);
   if (largest.verdict != Verdict::proved || !largest.value) return rounding::infinity;

@@ -10,13 +10,16 @@ namespace sgdcert {
 namespace moments {
 namespace {
 
-/// Under Gaussian design a constant rate is stable if and only if every 2 - rate h (1 + 1/B) is positive and
-/// the sum of (rate h / B) / (2 - rate h (1 + 1/B)) is below 1. That sum rises with the rate.
+/// Under Gaussian design, with momentum b and p = rate h, a constant rate is stable if and only if every
+/// room = B (1 - b) (2 - p / (1 + b)) - p is positive and the sum of p / room is below 1. That sum rises with
+/// the rate.
 template <class I>
 class GaussianStability {
  public:
-  GaussianStability(std::vector<I> eigenvalues, const Integer& batch)
-      : eigenvalues_(std::move(eigenvalues)), batch_(Rational(batch)) {}
+  GaussianStability(std::vector<I> eigenvalues, const Integer& batch, const Interval& momentum)
+      : eigenvalues_(std::move(eigenvalues)),
+        full_room_(2 * (1 - momentum) * Rational(batch)),
+        crowding_((1 - momentum) / (1 + momentum) * Rational(batch) + 1) {}
 
   /// Narrows an enclosure by bisection, until it has the digits or rounding hides the side.
   I narrow(I step, int digits) const {
@@ -41,7 +44,7 @@ class GaussianStability {
     I sum;
     for (const I& h : eigenvalues_) {
       const I pull = rate * h;
-      const I room = 2 * batch_ - pull * (batch_ + 1);
+      const I room = full_room_ - pull * crowding_;
       if (!room.is_positive()) return room.is_nonpositive() ? Verdict::refuted : Verdict::unknown;
       sum += pull / room;
     }
@@ -52,7 +55,8 @@ class GaussianStability {
   }
 
   std::vector<I> eigenvalues_;
-  I batch_;
+  I full_room_;
+  I crowding_;
 };
 
 template <class Real>
@@ -134,10 +138,10 @@ class SpectrumDynamics : public Quadratic::Dynamics {
         [&]<class Real>(const Real&) { return settled_gaussian_design<Real>(spectrum_, task); });
   }
 
-  Interval stable_step(const Integer& batch, Budget& budget) const override {
+  Interval stable_step(const Integer& batch, const Interval& momentum, Budget& budget) const override {
     const int digits = budget.options().digits;
     const WorkingPrecision precision(std::max(128, 4 * digits + 64));
-    Interval limit = 2 / largest_eigenvalue();
+    Interval limit = 2 * (1 + momentum) / largest_eigenvalue();
     if (!spectrum_.gaussian_design()) return limit;
     Interval step = hull(Interval(), limit);
     std::vector<DoubleInterval> nearest;
@@ -145,13 +149,14 @@ class SpectrumDynamics : public Quadratic::Dynamics {
       nearest.push_back(DoubleInterval::ball(h, around_nearest<double>(h).radius));
     }
     if (const DoubleInterval rough(step); rough.is_finite()) {
-      step = intersect(step, Interval(GaussianStability(std::move(nearest), batch).narrow(rough, digits)));
+      step = intersect(
+          step, Interval(GaussianStability(std::move(nearest), batch, momentum).narrow(rough, digits)));
     }
     if (step.has_digits(digits)) return step;
     if (!budget.affords_stepping(1e4 * digits * static_cast<double>(spectrum_.size()))) return step;
     std::vector<Interval> exact;
     for (std::size_t i = 0; i < spectrum_.size(); ++i) exact.emplace_back(spectrum_.eigenvalues().exact(i));
-    return GaussianStability(std::move(exact), batch).narrow(step, digits);
+    return GaussianStability(std::move(exact), batch, momentum).narrow(step, digits);
   }
 
   std::string advice() const override {

@@ -1,7 +1,9 @@
 // The largest stable constant step on a data set.
-//
-// One step takes X to X - rate (A X - rate M X), where A X = H X + X H and M X = E H_B X H_B. Both maps are
-// symmetric, and the step preserves the order of symmetric matrices. So
+// Let C X be the covariance of a batch's gradient, where x - x* has the second moment X. With momentum b, a
+// stationary X obeys A X - rate M X = rate times the noise at x*, where
+//   A X = (1 - b) (H X + X H),   M X = ((1 + b^2) H X H - b (H^2 X + X H^2)) / (1 - b^2) + C X.
+// Both maps are symmetric. Without C, and while rate H < 2 (1 + b), A - rate M is positive definite, and its
+// inverse preserves the order of symmetric matrices, since it sums the noise's effects. So does C. Hence
 //   a rate is stable if some positive definite X has A X - rate M X positive definite, and
 //   no rate from <X, A X> / <X, M X> up is stable, whatever the symmetric X.
 // Solving A X - rate M X = I just below the threshold gives an X that is good for both.
@@ -17,8 +19,9 @@ class StabilitySearch {
  public:
   using Matrix = BallMatrix<Real>;
 
-  StabilitySearch(const RowMoments<Real>& rows, const Integer& batch)
+  StabilitySearch(const RowMoments<Real>& rows, const Integer& batch, const Interval& momentum)
       : rows_(rows),
+        momentum_(momentum),
         per_sample_(to_ball<Real>(Rational(1, batch))),
         identity_(diagonal(rows.dimension(), point<Real>(1))),
         norm_(norm_bound(rows.hessian())),
@@ -48,8 +51,15 @@ class StabilitySearch {
   Images images(const Matrix& x) const {
     const std::size_t d = rows_.dimension();
     const Matrix half = rows_.hessian() * x;
-    return {half + transposed(half),
-            half * rows_.hessian() + per_sample_ * rows_.covariance(corner(x, d + 1, d + 1))};
+    const Matrix noise = per_sample_ * rows_.covariance(corner(x, d + 1, d + 1));
+    if (momentum_.is_zero()) return {half + transposed(half), half * rows_.hessian() + noise};
+    const Matrix twice = rows_.hessian() * half;
+    const auto over_room = [&](const Interval& weight) {
+      return to_ball<Real>(weight / (1 - square(momentum_)));
+    };
+    return {to_ball<Real>(1 - momentum_) * (half + transposed(half)),
+            over_room(1 + square(momentum_)) * (half * rows_.hessian()) -
+                over_room(momentum_) * (twice + transposed(twice)) + noise};
   }
 
   void lower_upper_bound(const Matrix& x) {
@@ -95,6 +105,7 @@ class StabilitySearch {
   }
 
   const RowMoments<Real>& rows_;
+  Interval momentum_;
   Ball<Real> per_sample_;
   Matrix identity_;
   double norm_;
@@ -105,16 +116,17 @@ class StabilitySearch {
 }  // namespace
 
 template <class Real>
-Interval narrow_stable_step(const RowMoments<Real>& rows, const Integer& batch, int digits) {
+Interval narrow_stable_step(const RowMoments<Real>& rows, const Integer& batch, const Interval& momentum,
+                            int digits) {
   try {
-    return StabilitySearch<Real>(rows, batch).narrow(digits);
+    return StabilitySearch<Real>(rows, batch, momentum).narrow(digits);
   } catch (const Imprecise&) {
     return Interval::whole();
   }
 }
 
 #define SGDCERT_INSTANTIATE_STABLE_STEP(Real) \
-  template Interval narrow_stable_step(const RowMoments<Real>&, const Integer&, int);
+  template Interval narrow_stable_step(const RowMoments<Real>&, const Integer&, const Interval&, int);
 SGDCERT_FOR_EACH_REAL(SGDCERT_INSTANTIATE_STABLE_STEP)
 
 }  // namespace sgdcert::moments

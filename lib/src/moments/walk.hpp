@@ -129,7 +129,7 @@ struct Quadratic::Dynamics {
   virtual std::vector<moments::Report> shortcut(const moments::Task& task) const = 0;
   /// In nominal nanoseconds. It may be given as infinite if it is above the cost of the `rival` walk.
   virtual double shortcut_cost(const moments::Task& task, double rival) const = 0;
-  virtual Interval stable_step(const Integer& batch, Budget& budget) const = 0;
+  virtual Interval stable_step(const Integer& batch, const Interval& momentum, Budget& budget) const = 0;
   /// What to try when the work would take too long.
   virtual std::string advice() const = 0;
 };

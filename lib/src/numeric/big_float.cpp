@@ -13,6 +13,10 @@ std::size_t limbs_for(long bits) { return (bits + GMP_NUMB_BITS - 1) / GMP_NUMB_
 void widen_exponent_range() {
   constexpr mpfr_exp_t widest = (mpfr_exp_t{1} << 62) - 1;
   if (mpfr_get_emax() == widest && mpfr_get_emin() == -widest) return;
+  // MPFR keeps constants such as pi for each thread, and frees none when the thread ends.
+  thread_local const struct CacheOwner {
+    ~CacheOwner() { mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); }
+  } cache_owner;
   mpfr_set_emax(widest);
   mpfr_set_emin(-widest);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <atomic>
 #include <optional>
 #include <utility>
 
@@ -10,7 +10,8 @@
 
 namespace sgdcert {
 
-/// The work allowed for one statement ran out. Unlike other causes of Undecided, no retry can help.
+/// The work allowed for one statement ran out, or the caller asked to stop. Unlike other causes of Undecided,
+/// no retry can help.
 class OutOfBudget : public Undecided {
  public:
   using Undecided::Undecided;
@@ -18,28 +19,44 @@ class OutOfBudget : public Undecided {
 
 /// Counts work in nominal nanoseconds. Callers estimate them from sizes, never from a clock, so that a
 /// verdict does not depend on the machine.
+///
+/// A search is work of unknown length, and gets five seconds. Stepping has a known length, and gets ten
+/// minutes. A budget that was made from another's `share` passes each charge on to it. Several threads may
+/// charge at once.
 class Budget {
  public:
   /// Throws InputError if the digits or the effort are out of range.
   explicit Budget(Options options);
 
   const Options& options() const { return options_; }
-  /// Charges a search: work of unknown length.
+  /// For a call that may use this fraction of the effort, and no more than is left here. The result must not
+  /// outlive this budget.
+  Options share(double fraction);
+
   void spend(double work);
-  double search_left() const { return search_left_; }
+  /// Charges the estimated search of a call that gets a share. Only what that call uses beyond it counts
+  /// again.
+  void prepay(double work);
+  double search_allowance() const { return search_allowance_; }
+  double search_left() const;
+  /// All that was charged, as search or as stepping.
+  double spent() const { return spent_; }
+
   /// Whether stepping of this known cost may run.
-  bool affords_stepping(double work) const {
-    return work <= (is_open_ended_ ? search_left_ : stepping_left_);
-  }
+  bool affords_stepping(double work) const;
   /// Throws OutOfBudget, with the cost and the flag, unless it may.
   void require_stepping(double work) const;
   /// Charges stepping, and now and then reports the share of it that is done.
   void spend_stepping(double work, std::optional<double> share_done = {});
   /// Charges work that covered `steps` of the `remaining` ones in a journey: as stepping if all of those
-  /// are affordable at this rate, and otherwise as search.
-  void spend_on_the_way(double work, const Integer& steps, const Integer& remaining, const Integer& journey);
+  /// are affordable at this rate, and otherwise as search. The rate includes `stepped`, which others charged
+  /// as stepping on the way.
+  void spend_on_the_way(double work, const Integer& steps, const Integer& remaining, const Integer& journey,
+                        double stepped = 0);
+  double stepping_spent() const { return stepping_spent_; }
+
   /// Allows a little more search, to finish an answer that is already in hand.
-  void renew() { search_left_ = std::max(search_left_, search_allowance_ / 5); }
+  void renew();
 
   /// While one lives, stepping counts as search, because nothing says where it will end.
   class OpenEnded {
@@ -55,12 +72,24 @@ class Budget {
   };
 
  private:
+  double own_search_left() const { return search_limit_ - (spent_ - stepping_spent_); }
+  double stepping_left() const;
+  void pass_on(double work, bool is_stepping);
+  void report(double work, std::optional<double> share_done);
+
   Options options_;
   double search_allowance_;
-  double search_left_;
-  double stepping_left_;
-  double unreported_ = 0;
+  double search_limit_;
+  std::atomic<double> spent_ = 0;
+  std::atomic<double> stepping_spent_ = 0;
+  std::atomic<double> prepaid_ = 0;
+  std::atomic<double> unreported_ = 0;
   bool is_open_ended_ = false;
+  bool is_shared_ = false;
 };
+
+/// The same options in all else.
+Options with_digits(Options options, int digits);
+Options with_effort(Options options, double fraction);
 
 }  // namespace sgdcert

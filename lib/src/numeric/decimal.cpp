@@ -1,6 +1,6 @@
 #include "sgdcert/numeric/decimal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

@@ -7,7 +7,7 @@
 
 #include "sgdcert/numeric/decimal_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -106,6 +106,11 @@ BasicInterval<B> BasicInterval<B>::ball(const B& centre, const B& radius) {
 }
 
 template <class B>
+BasicInterval<B> BasicInterval<B>::around(double nearest) {
+  return between(B(-rounding::next_up(-nearest)), B(rounding::next_up(nearest)));
+}
+
+template <class B>
 BasicInterval<B> BasicInterval<B>::whole() {
   return {B(-rounding::infinity), B(rounding::infinity), true};
 }

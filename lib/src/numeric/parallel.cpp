@@ -54,7 +54,6 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
         helpers.emplace_back([&] {
           const BigFloat widens_the_exponent_range;
           work();
-          mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
         });
       }
     } catch (const std::system_error&) {

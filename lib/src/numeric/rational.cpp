@@ -1,6 +1,6 @@
 #include "sgdcert/numeric/rational.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

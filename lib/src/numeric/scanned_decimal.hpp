@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
 
 namespace sgdcert {
@@ -55,11 +57,24 @@ class ScannedDecimal {
  private:
   static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+  bool take_eight_digits(const char* at) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, 8);
+    word ^= each_byte * '0';
+    // A byte is a digit's value if it is below 16, and stays so when 6 is added.
+    if (((word | (word + each_byte * 6)) & each_byte * 0xF0) != 0) return false;
+    // Neighbours are joined into numbers of two digits, then four, then eight.
+    word = (word * 10 + (word >> 8)) & 0x00FF'00FF'00FF'00FF;
+    word = (word * 100 + (word >> 16)) & 0x0000'FFFF'0000'FFFF;
+    digits = digits * 100'000'000 + (word & 0xFFFF) * 10'000 + (word >> 32);
+    return true;
+  }
+
   const char* scan_fraction(const char* first) {
     const char* at = first;
-    for (; text_.end() - at >= 8 && fast_float::is_made_of_eight_digits_fast(at); at += 8) {
-      digits = digits * 100'000'000 + fast_float::parse_eight_digits_unrolled(at);
-    }
+    while (text_.end() - at >= 8 && take_eight_digits(at)) at += 8;
     for (; at != text_.end() && is_digit(*at); ++at) digits = digits * 10 + (*at - '0');
     count_ += at - first;
     exponent = first - at;

@@ -1,6 +1,6 @@
 #include "sgdcert/problem/constants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -101,6 +101,12 @@ void Constants::set(std::string_view name, const Constant& value) {
   check_range(*field, value);
   this->*field->member = value;
   assumed.emplace_back(name);
+}
+
+void Constants::rule_out(std::string_view name, std::string need) {
+  (this->*std::ranges::find(constant_fields, name, &ConstantField::name)->member).reset();
+  std::erase(assumed, name);
+  ruled_out.emplace(name, std::move(need));
 }
 
 std::vector<std::pair<std::string, Constant>> Constants::named() const {

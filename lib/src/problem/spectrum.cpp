@@ -1,6 +1,6 @@
 #include "sgdcert/problem/spectrum.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>
@@ -21,8 +21,7 @@ DoubleInterval sum_in_doubles(Factors factors, std::size_t first, std::size_t la
   }
   DoubleInterval product = 1;
   for (const DecimalColumn* factor : factors) {
-    const double x = factor->nearest()[first];
-    product *= DoubleInterval::between(-rounding::next_up(-x), rounding::next_up(x));
+    product *= DoubleInterval::around(factor->nearest()[first]);
   }
   return product;
 }
@@ -92,13 +91,16 @@ Constants certify(const Spectrum& spectrum, const Options& options) {
   Constants constants{.mu = mu, .L = L, .x_star_norm = 0, .f_star = 0};
   constants.distance0 = sum_over_modes({start, start}, digits);
   constants.gap0 = Rational(1, 2) * sum_over_modes({h, start, start}, digits);
+  constants.gradient0 = sum_over_modes({h, h, start, start}, digits).value;
   if (const auto& label_variance = spectrum.gaussian_design()) {
     const Constant trace = sum_over_modes({h}, digits);
     constants.sigma2_star = *label_variance * trace;
     constants.c1 = 2 * L * L + L * trace;
+    constants.noise0 = *constants.gradient0 + (2 * *constants.gap0 * trace + *constants.sigma2_star).value;
     constants.notes.emplace_back("Gaussian inputs are unbounded, so there is no sigma2 and no L_max.");
   } else {
     constants.sigma2_star = constants.sigma2 = sum_over_modes({&spectrum.noise()}, digits);
+    constants.noise0 = constants.sigma2->value;
     constants.c1 = L * L;
     constants.L_max = L;
   }

@@ -22,9 +22,9 @@ struct OracleOptions {
 /// `iterates` has one row for each independent run, in the order run: its last iterate, or its average.
 ///
 /// Proved if the rows' mean and spread are within the test's limits, and refuted if not. The children are
-/// `mean` and `spread`, then `tolerance`, `detectable_shift` and, if a shift is given, `runs_needed`. Throws
-/// InputError for a problem that is not quadratic, under 30 rows, a wrong width or a value that is not
-/// finite.
+/// `mean` and `spread`, then `tolerance`, `detectable_shift` and, if a shift is given, `runs_needed`, and
+/// last `least spread`. Throws InputError for a problem that is not quadratic, under 30 rows, a wrong width
+/// or a value that is not finite.
 Finding test_optimizer(const Problem& problem, const Run& run, const Eigen::MatrixXd& iterates,
                        const OracleOptions& oracle = {}, const Options& options = {});
 Finding test_optimizer(const Problem& problem, const Run& run, const DecimalTable& iterates,

@@ -12,8 +12,11 @@
 namespace sgdcert {
 
 Finding check(const Statement& statement, const Options& options = {});
-/// One finding for each statement, in order.
-std::vector<Finding> check(const Claims& claims, const Options& options = {});
+using OnFinding = std::function<void(const Finding&)>;
+
+/// One finding for each statement, in order. `on_finding` sees each as soon as it is reached.
+std::vector<Finding> check(const Claims& claims, const Options& options = {},
+                           const OnFinding& on_finding = {});
 
 inline std::vector<Finding> check_file(const std::filesystem::path& file, const Options& options = {}) {
   return check(Claims::read(file), options);

@@ -27,7 +27,9 @@ struct Statement {
   Formula formula;
   std::optional<Range> range;  ///< Never empty.
   std::string index_name = "k";
-  bool turned_round = false;  ///< Typed with `>` or `>=`, which a Formula stores with its sides swapped.
+  /// For each relation, whether it was typed with `>` or `>=`, which a Formula stores with its sides swapped.
+  std::vector<bool> turned_round;
+  System given;  ///< The sequences above the statement.
 
   /// The variables of every `any` above the statement, whether or not it uses them.
   std::vector<Formula> constants;
@@ -58,6 +60,7 @@ struct Claims {
   std::vector<Statement> statements;
   /// All of them, in order. A statement's own are a prefix of these.
   std::vector<Assumption> assumptions;
+  std::vector<std::filesystem::path> tables;  ///< The files that `table(...)` read.
 };
 
 }  // namespace sgdcert

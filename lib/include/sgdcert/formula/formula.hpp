@@ -179,12 +179,43 @@ class Sequence {
   Sequence(std::string name, Given given, const Formula& first, const Formula& value, const Formula& step)
       : recurrence_(Formula::recurrence(std::move(name), given, first, value, step)) {}
 
+  /// The sequence of a node whose operator is `recurrence`.
+  explicit Sequence(Formula recurrence) : recurrence_(std::move(recurrence)) {}
+
   /// The formula u(k).
   Formula operator()(const Formula& k) const { return Formula::apply(Op::read, {recurrence_, k}); }
   const Formula& recurrence() const { return recurrence_; }
 
+  const std::string& name() const { return recurrence_.name(); }
+  Given given() const { return recurrence_.given(); }
+  /// Whether it stands for many sequences.
+  bool is_family() const { return given() == Given::at_most || given() == Given::at_most_at_start; }
+  /// The first index, and what is given there.
+  const Formula& first() const { return recurrence_[0]; }
+  const Formula& start() const { return recurrence_[1]; }
+  /// What is given at `Formula::index()` + 1, where `state()` is the value at that index.
+  const Formula& step() const { return recurrence_[2]; }
+  Formula state() const { return Formula::state(); }
+  /// The step from this value, at `Formula::index()` or at `k`.
+  Formula step_from(const Formula& value) const { return step().replace(state(), value); }
+  Formula step_from(const Formula& value, const Formula& k) const {
+    return step().replace({{Formula::index(), k}, {state(), value}});
+  }
+
+  friend bool operator==(const Sequence&, const Sequence&) = default;
+
  private:
   Formula recurrence_;
+};
+
+/// The parts of a formula u(index).
+struct Read {
+  explicit Read(const Formula& formula) : sequence(formula[0]), index(formula[1]) {}
+
+  Formula formula() const { return sequence(index); }
+
+  Sequence sequence;
+  Formula index;
 };
 
 }  // namespace sgdcert
@@ -192,4 +223,9 @@ class Sequence {
 template <>
 struct std::hash<sgdcert::Formula> {
   std::size_t operator()(const sgdcert::Formula& formula) const { return formula.hash(); }
+};
+
+template <>
+struct std::hash<sgdcert::Sequence> {
+  std::size_t operator()(const sgdcert::Sequence& sequence) const { return sequence.recurrence().hash(); }
 };

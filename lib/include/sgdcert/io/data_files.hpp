@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include <functional>
+#include "sgdcert/io/header_line.hpp"
 #include "sgdcert/numeric/decimal_table.hpp"
 
 namespace sgdcert {
@@ -29,14 +31,21 @@ struct TableFile {
   std::string description;
 };
 
-/// Every column of a CSV, TSV or white-space table, except row labels.
-TableFile read_table(const std::filesystem::path& path);
+/// Every column of a CSV, TSV or white-space table, except row labels, or of a NumPy array.
+TableFile read_table(const std::filesystem::path& path, HeaderLine header = HeaderLine::unstated);
 
 struct DataFileOptions {
   /// A column's name in any letter case, or its number from 1. Empty for the last column.
   std::string target;
-  /// Refuses a third value in the target column, as the logistic loss must.
+  /// For the logistic loss: the target holds two numbers or two words. The larger, or the later in the
+  /// alphabet, gets the larger number.
   bool two_labels = false;
+  /// Named as the target is. Empty for all columns but the target, row labels and those in `ignore`.
+  std::vector<std::string> features;
+  std::vector<std::string> ignore;
+  HeaderLine header = HeaderLine::unstated;
+  /// Sees the size of a sparse file before its zeros are filled in, and may throw.
+  std::function<void(std::size_t rows, std::size_t features)> check_size;
 };
 
 /// For `DataSet(file.table, file.target, model, file.names)`.
@@ -44,7 +53,7 @@ struct DataFile : TableFile {
   std::size_t target = 0;
 };
 
-/// A table or a LIBSVM file.
+/// A table, a NumPy array or a LIBSVM file.
 DataFile read_data(const std::filesystem::path& path, const DataFileOptions& options = {});
 
 /// For `Spectrum(file.eigenvalues, file.noise, file.start)`.
@@ -55,9 +64,11 @@ struct SpectrumFile {
   std::string description;
 };
 
-SpectrumFile read_spectrum(const std::filesystem::path& path);
+SpectrumFile read_spectrum(const std::filesystem::path& path, HeaderLine header = HeaderLine::unstated);
 
-/// One row or one column of numbers, such as a start.
-std::vector<Rational> read_vector(const std::filesystem::path& path);
+/// One row or one column of numbers, such as a start. Its length shows whether a header was taken for a
+/// number.
+std::vector<Rational> read_vector(const std::filesystem::path& path,
+                                  HeaderLine header = HeaderLine::no_if_unclear);
 
 }  // namespace sgdcert

@@ -5,6 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include <cstddef>
+#include <optional>
+#include "sgdcert/io/header_line.hpp"
 #include "sgdcert/numeric/decimal_column.hpp"
 
 namespace sgdcert {
@@ -24,10 +27,26 @@ struct ScheduleFile {
   std::string description;                     ///< What was read and by which rule, to show to the user.
 };
 
-/// Reads one rate a line, a table with a step column, or Hugging Face's trainer_state.json.
-///
-/// If the steps run without a gap from 0 or 1, the first is k = 0. Otherwise a rule is needed: step s is then
-/// k = s, and the first rate is held before it. Where a resumed run goes back, its entries replace the old.
-ScheduleFile read_schedule(const std::filesystem::path& path, GapRule gaps = GapRule::refuse);
+struct LogOptions {
+  GapRule gaps = GapRule::refuse;
+  /// By name, in any letter case, or by number from 1. Empty for the column with a known name.
+  std::string rate_column;
+  std::string step_column;
+  /// The log has one row for each epoch of this many steps.
+  std::optional<std::size_t> steps_per_epoch;
+  /// The logged step that is k = 0. By default it is 1 in a trainer_state.json and where the rates run
+  /// without a gap from step 1, and otherwise 0.
+  std::optional<std::size_t> first_step;
+  HeaderLine header = HeaderLine::unstated;
+};
+
+/// Reads one rate a line, a table with a step column, JSON Lines, a NumPy array, or Hugging Face's
+/// trainer_state.json. The run lasts to the last step that the log names, with or without a rate. Under a
+/// rule for gaps, the first and last rates are held outward. Where a resumed run goes back, its entries
+/// replace the old.
+ScheduleFile read_schedule(const std::filesystem::path& path, const LogOptions& options = {});
+inline ScheduleFile read_schedule(const std::filesystem::path& path, GapRule gaps) {
+  return read_schedule(path, LogOptions{.gaps = gaps});
+}
 
 }  // namespace sgdcert

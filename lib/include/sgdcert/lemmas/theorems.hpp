@@ -21,6 +21,8 @@ struct Setting {
   std::optional<Integer> steps;
   /// The constants that were worked out from the problem. What the others say of it is assumed.
   std::vector<std::string> certified;
+  /// Constants that were shown to be false, with the reason to give for a theorem that reads them.
+  std::map<std::string, std::string, std::less<>> ruled_out;
 };
 
 enum class Measure {

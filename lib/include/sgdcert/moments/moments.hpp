@@ -75,7 +75,12 @@ ExpectedError expected_error(const Quadratic& problem, const Sgd& sgd, const Int
 IterateMoments iterate_moments(const Quadratic& problem, const Sgd& sgd, const Integer& steps,
                                const Options& options = {});
 
-/// The supremum of the constant steps at which plain SGD's second moment stays bounded. At most 2 / L.
-Interval stable_step(const Quadratic& problem, const Integer& batch = 1, const Options& options = {});
+/// The supremum of the rates below which every constant rate keeps the second moment bounded, at this batch
+/// and momentum. It is at most 2 (1 + momentum) / L. `sgd.rate` is not read.
+Interval stable_step(const Quadratic& problem, const Sgd& sgd, const Options& options = {});
+/// That of plain SGD.
+inline Interval stable_step(const Quadratic& problem, const Integer& batch = 1, const Options& options = {}) {
+  return stable_step(problem, Sgd{.batch = batch}, options);
+}
 
 }  // namespace sgdcert

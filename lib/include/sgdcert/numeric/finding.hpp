@@ -23,6 +23,7 @@ struct Witness {
   std::optional<Interval> right;
   std::vector<std::pair<std::string, Rational>> constants;
   std::string index_name = "k";
+  std::size_t relation = 0;  ///< The one with these sides, among those that the condition joins.
 };
 
 /// What is known about one statement or one quantity. A quantity that was enclosed counts as proved.
@@ -41,6 +42,8 @@ struct Finding {
   std::vector<std::string> notes;
   std::optional<Place> place;
   std::vector<Finding> children;
+  /// A statistical test. Its verdict is shown as `passed` or `failed`, since it proves nothing.
+  bool is_statistical = false;
 };
 
 /// Ordered from best to worst.

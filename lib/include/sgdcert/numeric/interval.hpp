@@ -32,6 +32,8 @@ class BasicInterval {
   static BasicInterval exactly(const Bound& value) { return between(value, value); }
   /// centre ± radius.
   static BasicInterval ball(const Bound& centre, const Bound& radius);
+  /// The numbers whose nearest double may be this one.
+  static BasicInterval around(double nearest);
   static BasicInterval whole();
   static BasicInterval undefined();
   static BasicInterval pi();

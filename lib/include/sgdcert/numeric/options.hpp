@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 
 namespace sgdcert {
 
@@ -11,6 +12,8 @@ enum class Stepping {
   plain,  ///< Take every step, one interval operation at a time.
 };
 
+class Budget;
+
 struct Options {
   static constexpr int max_digits = 100;
 
@@ -18,9 +21,13 @@ struct Options {
   int digits = 6;
   /// Scales every budget. At 1, a search gets about five seconds' worth and stepping ten minutes' worth.
   double effort = 1;
-  /// Called now and then during long stepping, with the share that is done.
+  /// Called now and then during long work, with the share that is done.
   std::function<void(double)> progress;
   Stepping stepping = Stepping::jumps;
+  /// Once a stop is requested, from any thread, work ends as if its budget had run out.
+  std::stop_token stop;
+  /// The library sets this on the calls that it makes itself, so that they draw on their caller's budget.
+  Budget* within = nullptr;
 };
 
 }  // namespace sgdcert

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <map>
 #include "sgdcert/numeric/interval.hpp"
 
 namespace sgdcert {
@@ -54,6 +55,14 @@ struct Constants {
   /// Why a constant is absent or wide, in sentences for the user.
   std::vector<std::string> notes;
 
+  /// Constants that were set and then shown to be false, with what a theorem that reads them would need.
+  std::map<std::string, std::string, std::less<>> ruled_out;
+  /// |grad f|^2 and Var g at x0. They serve to test `G`.
+  std::optional<Interval> gradient0;
+  std::optional<Interval> noise0;
+
+  /// Takes back a constant that `set` gave.
+  void rule_out(std::string_view name, std::string need);
   /// Gives a value to a constant that has none. Throws InputError for any other name.
   void set(std::string_view name, const Constant& value);
   /// The constants that have a value, in the order above, then `x_star[0]`, `x_star[1]`, ...

@@ -27,14 +27,6 @@ struct Model {
   std::vector<Rational> start;  ///< Empty for zero.
 };
 
-/// The rows a_i and labels y_i: each lies within its radius of its centre.
-struct RowsInDoubles {
-  Eigen::MatrixXd centre;
-  Eigen::MatrixXd radius;
-  Eigen::VectorXd labels;
-  Eigen::VectorXd label_radius;
-};
-
 struct RowsInIntervals {
   IntervalMatrix rows;
   std::vector<Interval> labels;
@@ -45,6 +37,8 @@ class DataSet {
  public:
   /// The limit on the smaller of rows and features, which is the size of the matrices to factor.
   static constexpr std::size_t max_rank = 10'000;
+  /// Throws InputError past that limit.
+  static void check_size(std::size_t rows, std::size_t dimension);
 
   /// Column `target` holds the labels and the others the features. `names`, one for each column or none,
   /// serve in messages. Throws InputError if the model does not fit the data.
@@ -60,8 +54,7 @@ class DataSet {
   const Model& model() const { return model_; }
 
   /// The rows and labels as the loss sees them: standardized, with the intercept, logistic labels as ±1.
-  RowsInDoubles in_doubles() const;
-  /// The same at the working precision.
+  /// They are enclosed at the working precision.
   RowsInIntervals in_intervals() const;
 
   /// The data as given.
@@ -80,6 +73,11 @@ class DataSet {
   std::vector<std::string> names_;
   std::shared_ptr<const std::vector<bool>> positive_;
 };
+
+/// Throws at once what `certify` would throw for a table of this size: InputError past the limits or if mu =
+/// 0, and Undecided, with the time and memory, if it would take too long.
+void require_affordable(std::size_t rows, std::size_t features, const Model& model,
+                        const Options& options = {});
 
 /// Encloses each constant, x_star among them, to the digits asked for. A true zero may stay wide, and so may
 /// what would cost too much; `notes` says so. Throws InputError if mu = 0, and Undecided if that stays open.

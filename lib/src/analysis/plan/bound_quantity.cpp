@@ -217,7 +217,10 @@ bool applies(const Guarantee& guarantee, const std::optional<Integer>& steps, co
 
 std::unique_ptr<Quantity> bound_quantity(const Constants& constants, const std::string& name) {
   if (name == "bound.last_iterate" && !(constants.G && constants.distance0)) {
-    throw InputError(name + " is not applicable: it needs values for G and distance0");
+    const auto reason = constants.ruled_out.find("G");
+    throw InputError(
+        name + " is not applicable: " +
+        (reason == constants.ruled_out.end() ? "it needs values for G and distance0" : reason->second));
   }
   return std::make_unique<BoundQuantity>(constants, name);
 }

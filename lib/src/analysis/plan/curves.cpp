@@ -53,8 +53,9 @@ Curve bound_curve(const Theorem& theorem, const Setting& setting, std::vector<In
           .chart = chart_title(theorem.measure)};
 }
 
-std::vector<Curve> run_curves(const CertifiedProblem& problem, const Run& run, const CurveOptions& shape,
+std::vector<Curve> run_curves(CertifiedProblem problem, const Run& run, const CurveOptions& shape,
                               const Options& options) {
+  rule_out_gradient_bound(problem, run, options);
   std::vector<Curve> curves;
   const auto if_possible = [](const std::function<void()>& add) {
     try {

@@ -66,8 +66,7 @@ std::optional<ScaleInterpolation> ScaleInterpolation::of(const ExactQuantity& qu
   const Integer last = run.steps - 1;
   if (decide(shape >= 0, Range{0, last}, options).verdict != Verdict::proved) return {};
   ScaleInterpolation result(quantity, with_rate(run, rate), constant);
-  const std::optional<Interval> peak =
-      supremum(shape, Range{0, last}, {.digits = 3, .effort = options.effort}).value;
+  const std::optional<Interval> peak = supremum(shape, Range{0, last}, with_digits(options, 3)).value;
   result.peak_ = Interval::exactly((peak ? *peak : Sampler(shape, 53, options).over(0, last)).hi());
   result.total_ = abs(Sampler(sum(0, last, shape), 53, options).at(0));
   return result;

@@ -1,6 +1,6 @@
 // Branch and bound over a schedule's constant. Points give the upper end; whole cells give the lower end.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -182,20 +182,25 @@ Plan minimize(const Problem& problem, const std::vector<Run>& runs, const std::s
     for (const Rational& end : {tuning.lo, tuning.hi}) check_run(with_constant(run, tuning, end), options);
   }
   const Subject subject(problem, options);
-  const auto quantity = quantity_named(subject, output);
+
   Plan plan{{problem_outputs(subject.certified, options)}};
   for (const Run& run : runs) {
-    Minimizer minimizer(*quantity, run, tuning, options);
+    Outputs& outputs = plan.analysis.runs.emplace_back();
+    Run& best = plan.runs.emplace_back();
     try {
-      plan.analysis.runs.push_back(minimizer.run());
+      search_with_true_constants(subject, output, run, options,
+                                 [&](const Subject& /*known*/, const Quantity& quantity) {
+                                   Minimizer minimizer(quantity, run, tuning, options);
+                                   outputs = minimizer.run();
+                                   return best = with_constant(run, tuning, minimizer.best());
+                                 });
     } catch (const NotApplicable& cause) {
       throw InputError(
           fmt::format("{} is not applicable at any {} that was tried: {}", output, name, cause.what()));
     }
-    plan.analysis.runs.back().notes = {fmt::format("{} after {} steps, for {} from {} to {}", output,
-                                                   run.steps.get_str(), name, tuning.lo.text(),
-                                                   tuning.hi.text())};
-    plan.runs.push_back(with_constant(run, tuning, minimizer.best()));
+    outputs.notes = {fmt::format("{} after {} steps, for {} from {} to {}", output, run.steps.get_str(), name,
+                                 tuning.lo.text(), tuning.hi.text()),
+                     describe_method(run)};
   }
   plan.analysis.ranking = rank_runs(plan.runs, plan.analysis.runs, options.digits, "minimum");
   return plan;

@@ -1,6 +1,6 @@
 #include "analysis/plan/quantity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -21,6 +21,16 @@ std::unique_ptr<Quantity> quantity_named(const Subject& subject, const std::stri
   std::string names;
   for (const std::string& known : quantity_names()) names += " " + known;
   throw InputError(fmt::format("unknown name '{}'; the outputs are{}", name, names));
+}
+
+void search_with_true_constants(Subject subject, const std::string& name, const Run& run,
+                                const Options& options,
+                                const std::function<Run(const Subject&, const Quantity&)>& search) {
+  Run found = with_steps(run, 0);
+  rule_out_gradient_bound(subject.certified, found, options);
+  do {
+    found = search(subject, *quantity_named(subject, name));
+  } while (measure_of(name) && rule_out_gradient_bound(subject.certified, found, with_effort(options, 0.01)));
 }
 
 Run with_steps(Run run, const Integer& steps) {
@@ -46,12 +56,6 @@ BigFloat lower_end(const std::function<Interval()>& work) {
   } catch (const Undecided&) {
     return {};
   }
-}
-
-Options with_effort(Options options, double share) {
-  options.effort *= share;
-  options.progress = nullptr;
-  return options;
 }
 
 Rational short_decimal(const Rational& lo, const Rational& hi) {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "analysis/parts.hpp"
+#include "numeric/budget.hpp"
 
 namespace sgdcert::analysis {
 
@@ -42,6 +43,11 @@ struct Subject {
 std::vector<std::string> quantity_names();
 /// Throws InputError for any other name, and for an exact value of a problem that is not quadratic.
 std::unique_ptr<Quantity> quantity_named(const Subject& subject, const std::string& name);
+/// Calls `search`, which gives the run that it settles on. If that run refutes an assumed G, the search is
+/// made again without it.
+void search_with_true_constants(Subject subject, const std::string& name, const Run& run,
+                                const Options& options,
+                                const std::function<Run(const Subject&, const Quantity&)>& search);
 std::unique_ptr<Quantity> bound_quantity(const Constants& constants, const std::string& name);
 
 /// Whether the hypotheses hold for these steps, or for all. Throws Undecided.
@@ -54,7 +60,7 @@ Run with_rate(Run run, const Formula& rate);
 Formula somewhere_in(const Rational& lo, const Rational& hi);
 /// The lower end that `work` gives, or 0 if that is less or the work fails. No output is negative.
 BigFloat lower_end(const std::function<Interval()>& work);
-Options with_effort(Options options, double share);
+
 /// The decimal with the fewest digits from `lo` to `hi`.
 Rational short_decimal(const Rational& lo, const Rational& hi);
 /// A short decimal near the middle, on a log scale if the ends are positive and far apart.

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -208,19 +208,25 @@ Plan reach(const Problem& problem, const std::vector<Run>& runs, const std::stri
   const FloatEnvironment environment;
   const Subject subject(problem, for_constants(problem, goal, options));
   const Goal parsed = Goal::parse(goal, subject.certified.constants);
-  const auto quantity = quantity_named(subject, parsed.name);
+
   Plan plan{{problem_outputs(subject.certified, options)}, runs};
   for (Run& run : plan.runs) {
     Range range{run.average ? 1 : 0, most};
     if (const auto& length = run.schedule.length) range.last = std::min(*length, most.value_or(*length));
     if (range.last && *range.last < range.first) throw InputError("the most steps to try is too small");
+    Outputs& outputs = plan.analysis.runs.emplace_back();
     try {
-      plan.analysis.runs.push_back(reach_goal(subject, *quantity, run, parsed, range, options));
+      search_with_true_constants(subject, parsed.name, run, options,
+                                 [&](const Subject& known, const Quantity& quantity) {
+                                   outputs = reach_goal(known, quantity, run, parsed, range, options);
+                                   return run;
+                                 });
     } catch (const NotApplicable& cause) {
       throw InputError(
           fmt::format("{} is not applicable to {}: {}", parsed.name, run.schedule.text, cause.what()));
     }
-    plan.analysis.runs.back().results.front().statement = goal;
+    outputs.results.front().statement = goal;
+    outputs.notes.push_back(describe_method(run));
   }
   plan.analysis.ranking = rank_runs(plan.runs, plan.analysis.runs, options.digits, "steps");
   return plan;

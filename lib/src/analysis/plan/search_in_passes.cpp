@@ -1,6 +1,6 @@
 // Encloses the output at a few stops, and cuts up each gap between them until a lower bound clears it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -21,12 +21,12 @@ class PassSearch {
         goal_(goal),
         range_(range),
         options_(with_effort(options, 0.1)),
-        budget_(with_effort(options, 0.6)),
+        budget_(std::in_place, with_effort(options, 0.6)),
         rates_(run.schedule.rate, 53, options) {}
 
   StepsFound run(const Options& options) {
     const bool has_end = go_ahead();
-    budget_ = Budget(options);
+    budget_.emplace(options);
     try {
       while (!gaps_.empty()) cut_gaps();
     } catch (const Undecided& cause) {
@@ -134,7 +134,7 @@ class PassSearch {
     } catch (const OutOfBudget&) {
       // What is left of the search goes to the answer itself, if not to its proof.
       if (!found_.enough || gaps_.rbegin()->second != *found_.enough || ++renewals_ > 8) throw;
-      budget_.renew();
+      budget_->renew();
       visit({rows.back()});
     }
   }
@@ -174,7 +174,7 @@ class PassSearch {
   /// In doubles, and again with more digits where the goal is too near to tell.
   std::vector<ExpectedError> errors_at(const std::vector<Integer>& stops) {
     Sgd sgd{run_.schedule.rate, run_.batch, run_.momentum, run_.average, false};
-    budget_.spend(quantity_.cost(with_steps(run_, stops.back()), stops.size()));
+    budget_->spend(quantity_.cost(with_steps(run_, stops.back()), stops.size()));
     std::vector<ExpectedError> errors = expected_errors(quantity_.quadratic(), sgd, stops, options_);
     sgd.refine = true;
     for (const int digits : {12, 28}) {
@@ -190,7 +190,7 @@ class PassSearch {
       if (close.empty()) break;
       Options finer = options_;
       finer.digits = digits;
-      budget_.spend(4 * quantity_.cost(with_steps(run_, close.back()), close.size()));
+      budget_->spend(4 * quantity_.cost(with_steps(run_, close.back()), close.size()));
       const auto better = expected_errors(quantity_.quadratic(), sgd, close, finer);
       for (std::size_t i = 0; i < places.size(); ++i) errors[places[i]] = better[i];
     }
@@ -202,7 +202,7 @@ class PassSearch {
   const Goal& goal_;
   const Range& range_;
   Options options_;
-  Budget budget_;
+  std::optional<Budget> budget_;
   Sampler rates_;
   StepsFound found_;
   std::map<Integer, Integer> gaps_;  ///< The steps strictly between these two are still open.

@@ -1,7 +1,7 @@
 // Finds some number of steps by doubling and bisection, which assume that longer is better. Then clears all
 // smaller numbers, a span at a time, which assumes nothing.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -13,15 +13,19 @@ namespace {
 
 class RunSearch {
  public:
-  RunSearch(const Quantity& quantity, const Run& run, const Goal& goal, const Range& range,
-            const Options& options)
-      : quantity_(quantity), run_(run), goal_(goal), range_(range), options_(with_effort(options, 0.1)) {
+  RunSearch(const Quantity& quantity, const Run& run, const Goal& goal, const Range& range)
+      : quantity_(quantity), run_(run), goal_(goal), range_(range) {
     found_.missed_below = range.first;
   }
 
   StepsFound run(const Options& options) {
     for (const auto stage : {&RunSearch::double_steps, &RunSearch::bisect, &RunSearch::clear}) {
-      Budget budget(with_effort(options, stage == &RunSearch::double_steps ? 0.5 : 1));
+      Options allowed = options;
+      // Without an end in sight, the later stages could only raise the least number of steps.
+      allowed.effort *= stage == &RunSearch::double_steps ? 0.5 : has_end_ ? 1 : 0.2;
+      Budget budget(allowed);
+      const Budget::OpenEnded open_ended(budget);
+      options_ = budget.share(0.2);
       try {
         (this->*stage)(budget);
       } catch (const Undecided& cause) {
@@ -36,7 +40,7 @@ class RunSearch {
   /// A number of steps for which the output has no value, or the schedule is not valid, misses the goal.
   Verdict meets(const Integer& steps, Budget& budget) {
     const Run run = with_steps(run_, steps);
-    budget.spend(quantity_.cost(run));
+    budget.prepay(quantity_.cost(run));
     found_.tried = std::max(found_.tried, steps);
     try {
       Verdict verdict = goal_.is_met(quantity_.at(run, options_));
@@ -52,7 +56,7 @@ class RunSearch {
 
   Verdict break_tie(const Run& run) const {
     const std::vector<Formula> values = quantity_.formulas_at(run, options_);
-    if (values.empty()) return goal_.is_met(quantity_.at(run, {.digits = 28, .effort = options_.effort}));
+    if (values.empty()) return goal_.is_met(quantity_.at(run, with_digits(options_, 28)));
     Verdict verdict = Verdict::refuted;
     for (const Formula& value : values) {
       const Verdict one = decide(goal_.met_by(value), options_).verdict;
@@ -116,7 +120,7 @@ class RunSearch {
 
   bool is_missed(const Integer& first, const Integer& last, Budget& budget) const {
     const Run run = with_steps(run_, first);
-    budget.spend(quantity_.lower_bound_cost(run));
+    budget.prepay(quantity_.lower_bound_cost(run));
     return goal_.is_missed_from(
         quantity_.lower_bound(run, last, goal_.enclosure.hi(), with_effort(options_, 0.2)));
   }
@@ -136,7 +140,7 @@ class RunSearch {
 
 StepsFound search_run_by_run(const Quantity& quantity, const Run& run, const Goal& goal, const Range& range,
                              const Options& options) {
-  return RunSearch(quantity, run, goal, range, options).run(options);
+  return RunSearch(quantity, run, goal, range).run(options);
 }
 
 }  // namespace sgdcert::analysis

@@ -1,6 +1,6 @@
 // Runs the walk of checker.v, and at indices that double tries to close it with an envelope.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

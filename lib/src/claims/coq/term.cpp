@@ -1,6 +1,6 @@
 #include "claims/coq/term.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 #include "claims/coq/theorem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <algorithm>
-
 #include "numeric/budget.hpp"
-#include "numeric/work_meter.hpp"
 
 namespace sgdcert::formal {
 
@@ -22,18 +19,16 @@ class Allowance {
   /// Runs `query(options)` with this share of the whole effort, and charges what it used.
   template <class Query>
   auto run(double share, Query query) {
-    Options options = options_;
-    options.effort *= share;
-    const Charge charge{*this};
-    return query(options);
+    Charge charge{*this, Budget(options_)};
+    return query(charge.budget.share(share));
   }
 
  private:
   struct Charge {
     static constexpr double setup_work = 5e4;
-    ~Charge() { allowance.spend(setup_work + work_charged_on_this_thread() - before); }
+    ~Charge() { allowance.spend(setup_work + budget.spent()); }
     Allowance& allowance;
-    double before = work_charged_on_this_thread();
+    Budget budget;
   };
 
   Options options_;

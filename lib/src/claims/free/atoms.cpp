@@ -1,7 +1,7 @@
 #include "claims/free/atoms.hpp"
 
 #include "formula/evaluator.hpp"
-#include "recurrence/queries/family_reads.hpp"
+#include "recurrence/families/family_reads.hpp"
 #include "sgdcert/numeric/decimal.hpp"
 #include "sgdcert/recurrence/queries.hpp"
 

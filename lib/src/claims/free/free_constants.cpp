@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* contradiction = "no values of the constants satisfy the assumptions";
 constexpr std::size_t most_suspects = 8;
+constexpr std::size_t first_sample_count = 3;
 constexpr std::size_t sample_count = 12;
 
 Point require_member(const Region& region) {
@@ -37,11 +38,11 @@ class ClaimSearch {
 
   /// Unknown, with no reason, if `instances` has the answer.
   Finding run() {
-    if (ask_solver(0.04, 0.15)) return proof_;
-    allowance_.allow_up_to(0.5);
-    for (const Point& point : region_.samples(sample_count)) {
-      if (instances_.refutes(point)) break;
-    }
+    // A checked counter-example outranks Z3's word, so a few are tried before it is asked.
+    try_samples(first_sample_count, 0.05);
+    if (instances_.refutation()) return {};
+    if (ask_solver(0.06, 0.25)) return instances_.error() ? Finding{} : proof_;
+    try_samples(sample_count, 0.55);
     if (is_settled()) return {};
 
     std::string advice;
@@ -59,6 +60,13 @@ class ClaimSearch {
   }
 
  private:
+  void try_samples(std::size_t count, double ceiling) {
+    allowance_.allow_up_to(ceiling);
+    for (const Point& point : region_.samples(count)) {
+      if (instances_.refutes(point)) break;
+    }
+  }
+
   bool is_settled() const { return instances_.refutation() || instances_.error(); }
 
   /// Both are shares of the whole allowance: for one query, and for all work so far.
@@ -133,9 +141,14 @@ Finding for_all_constants(const Statement& statement, const Options& options,
   Allowance allowance(options);
   Solver solver(allowance);
   const auto [region, others] =
-      Region::split(statement.formula, statement.constants, statement.assumptions, solver, allowance);
+      Region::split(relevant_part(statement), statement.constants, statement.assumptions, solver, allowance);
   const Point other_values = require_member(others);
   if (region.constants().empty()) return fixed();
+  const auto is_read = [&](const Formula& constant) { return statement.formula.depends_on(constant); };
+  if (std::ranges::none_of(region.constants(), is_read)) {
+    // Only linked lines have free constants, and a proof needs none of those.
+    if (Finding finding = fixed(); finding.verdict == Verdict::proved) return finding;
+  }
   require_member(region);
 
   Instances instances(statement, region, allowance);

@@ -1,6 +1,6 @@
 #include "claims/free/induction.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -18,8 +18,6 @@ constexpr int far_index = 1000;
 std::optional<Integer> plus(const std::optional<Integer>& index, const Integer& shift) {
   return index ? std::optional<Integer>(*index + shift) : std::nullopt;
 }
-
-bool is_empty(const Range& range) { return range.last && *range.last < range.first; }
 
 Formula is_defined(const Formula& formula) { return equal(formula, formula); }
 

@@ -1,30 +1,50 @@
 #include "claims/free/instances.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "claims/query.hpp"
+#include "recurrence/families/horizons.hpp"
 
 namespace sgdcert::formal {
 
+Formula relevant_part(const Statement& statement) {
+  std::vector<Formula> constants = statement.formula.variables();
+  const bool needs_members = statement.kind == Statement::Kind::claim || reads_family(statement.formula);
+  const System linked = needs_members ? statement.given.linked_to(statement.formula) : System();
+  for (const Sequence& line : linked.sequences()) {
+    if (!reads_family(line.recurrence())) continue;
+    for (const Formula& constant : line.recurrence().variables()) {
+      if (std::ranges::count(constants, constant) == 0) constants.push_back(constant);
+    }
+  }
+  return std::accumulate(constants.begin(), constants.end(), Formula());
+}
+
+bool Instances::reads_family() const { return sgdcert::reads_family(statement_.formula); }
+
 std::vector<Formula> Instances::constants() const {
   std::vector<Formula> used = region_.constants();
-  std::erase_if(used, [&](const Formula& constant) { return !statement_.formula.depends_on(constant); });
+  const Formula read =
+      statement_.kind == Statement::Kind::claim ? statement_.formula : relevant_part(statement_);
+  std::erase_if(used, [&](const Formula& constant) { return !read.depends_on(constant); });
   return used;
 }
 
-Finding Instances::answer(const Formula& formula, double share) {
+Finding Instances::answer(const Substitution& values, double share) {
   return allowance_.run(share, [&](Options options) {
     // On a box it is the constants that set the width, and more precision would only cost time.
-    if (statement_.kind == Statement::Kind::show && formula.contains(Op::enclosed)) options.digits = 1;
-    return query(statement_, formula, options);
+    const auto is_range = [](const auto& value) { return value.second.op() == Op::enclosed; };
+    if (statement_.kind == Statement::Kind::show && std::ranges::any_of(values, is_range)) options.digits = 1;
+    return query(statement_, values, options);
   });
 }
 
 Finding Instances::on(const Box& box, double share) {
   try {
-    return answer(on_box(statement_.formula, box), share);
+    return answer(values_in(box), share);
   } catch (const InputError& error) {
     return {.reason = error.what()};
   }
@@ -32,7 +52,7 @@ Finding Instances::on(const Box& box, double share) {
 
 Finding Instances::at(const Point& point, double share) {
   try {
-    return answer(at_point(statement_.formula, point), share);
+    return answer({point.begin(), point.end()}, share);
   } catch (const InputError& error) {
     if (!error_) error_ = fmt::format("with {}: {}", region_.text(point), error.what());
     return {};

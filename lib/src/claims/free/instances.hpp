@@ -3,17 +3,23 @@
 // A statement with its constants fixed, or confined to a box, as our own engine answers it.
 
 #include "claims/free/region.hpp"
+#include "claims/query.hpp"
 #include "sgdcert/claims/statement.hpp"
 
 namespace sgdcert::formal {
+
+/// A formula with the free constants that can change a statement's answer: its own, and those of the lines
+/// that are linked to it and read a family.
+Formula relevant_part(const Statement& statement);
 
 class Instances {
  public:
   Instances(const Statement& statement, const Region& region, Allowance& allowance)
       : statement_(statement), region_(region), allowance_(allowance) {}
 
-  /// The constants that the statement reads.
+  /// The constants that the statement reads. Those of linked lines matter to a value, and not to a proof.
   std::vector<Formula> constants() const;
+  bool reads_family() const;
   bool asks_for_index() const { return statement_.kind == Statement::Kind::first; }
   /// The finding holds for every point of the box. Bad input gives `unknown`.
   Finding on(const Box& box, double share);
@@ -27,7 +33,7 @@ class Instances {
   const std::optional<std::string>& error() const { return error_; }
 
  private:
-  Finding answer(const Formula& formula, double share);
+  Finding answer(const Substitution& values, double share);
 
   const Statement& statement_;
   const Region& region_;

@@ -1,6 +1,6 @@
 #include "claims/free/region.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <unordered_set>
 
 #include "formula/calculus.hpp"
-#include "recurrence/queries/family_reads.hpp"
+#include "recurrence/families/family_reads.hpp"
 #include "recurrence/queries/scanner.hpp"
 
 namespace sgdcert::formal {
@@ -34,13 +34,15 @@ Formula at_point(const Formula& formula, const Point& point) {
   return formula.replace({point.begin(), point.end()});
 }
 
-Formula on_box(const Formula& formula, const Box& box) {
+Formula on_box(const Formula& formula, const Box& box) { return formula.replace(values_in(box)); }
+
+std::vector<std::pair<Formula, Formula>> values_in(const Box& box) {
   std::vector<std::pair<Formula, Formula>> values;
   for (const auto& [constant, ends] : box) {
     const auto& [lo, hi] = ends;
     values.emplace_back(constant, lo == hi ? Formula(lo) : Formula(hull(Interval(lo), Interval(hi))));
   }
-  return formula.replace(values);
+  return values;
 }
 
 Region::Region(std::vector<Formula> constants, std::vector<Formula> assumptions, Solver& solver,

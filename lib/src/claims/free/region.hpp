@@ -16,6 +16,7 @@ using Box = std::vector<std::pair<Formula, Ends>>;
 /// The formula with each constant as its value, or as an unknown number in its range.
 Formula at_point(const Formula& formula, const Point& point);
 Formula on_box(const Formula& formula, const Box& box);
+std::vector<std::pair<Formula, Formula>> values_in(const Box& box);
 
 class Region {
  public:

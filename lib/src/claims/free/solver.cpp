@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "claims/free/encoding.hpp"
 #include "claims/free/watchdog.hpp"
@@ -27,12 +28,20 @@ struct Strategy {
   unsigned shuffle;  ///< The seed for the order of the unknowns; 0 leaves that to Z3.
 };
 
-constexpr std::array<Strategy, 6> strategies{{{true, true, 0},
-                                              {false, false, 0},
-                                              {true, true, 1},
-                                              {true, true, 2},
-                                              {true, false, 3},
-                                              {true, true, 4}}};
+constexpr auto strategies = std::to_array<Strategy>({{true, true, 0},
+                                                     {true, true, 1},
+                                                     {false, false, 0},
+                                                     {true, true, 2},
+                                                     {true, false, 3},
+                                                     {true, true, 4},
+                                                     {true, true, 5},
+                                                     {true, true, 6},
+                                                     {true, true, 7},
+                                                     {true, true, 8},
+                                                     {true, true, 9},
+                                                     {true, true, 10}});
+/// Z3 4.8.12 has answered a wrong "unsat" under one order of the unknowns, so that takes this many orders.
+constexpr std::size_t agreeing_orders = 3;
 
 Rational rational_of(const z3::expr& value) {
   constexpr unsigned digits = 12;
@@ -54,13 +63,17 @@ class Solver::Session {
   };
 
   Solution solve(Question& question, double work) {
+    std::set<unsigned> unsatisfiable_in;
     // Every strategy gets a short turn before any gets a long one.
-    for (const double share : {0.1, 0.9}) {
+    for (const double share : {0.2, 1.8}) {
       for (const Strategy& strategy : strategies) {
         if (allowance_.left() <= 0) return {};
+        if (unsatisfiable_in.contains(strategy.shuffle)) continue;
         Solution solution =
             attempt(question, strategy, std::min(share * work / strategies.size(), allowance_.left()));
-        if (solution.kind != Solution::Kind::undecided) return solution;
+        if (solution.kind == Solution::Kind::none) unsatisfiable_in.insert(strategy.shuffle);
+        if (solution.kind == Solution::Kind::found || unsatisfiable_in.size() == agreeing_orders)
+          return solution;
       }
     }
     return {};

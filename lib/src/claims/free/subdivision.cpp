@@ -1,6 +1,6 @@
 #include "claims/free/subdivision.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -94,7 +94,10 @@ class Cover {
       }
     }
     finding.wide = !finding.exact && finding.value->is_finite() && !finding.value->has_digits(digits);
-    if (finding.wide) finding.notes.push_back("this holds the value for every choice of the constants");
+    if (finding.wide) {
+      finding.notes.push_back(fmt::format("this holds the {}value for every choice of the constants",
+                                          instances_.reads_family() ? "largest " : ""));
+    }
     return finding;
   }
 

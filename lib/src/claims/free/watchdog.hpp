@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <unistd.h>
 #include <chrono>
 #include <condition_variable>
 #include <ctime>
@@ -29,9 +30,12 @@ class Watchdog {
   double used() const { return now() - start_; }
 
  private:
+  /// Where another thread cannot read this one's clock, as on macOS, that of the whole process serves.
   static clockid_t own_clock() {
-    clockid_t clock{};
+    clockid_t clock = CLOCK_PROCESS_CPUTIME_ID;
+#if _POSIX_THREAD_CPUTIME >= 0 && !defined(__APPLE__)
     pthread_getcpuclockid(pthread_self(), &clock);
+#endif
     return clock;
   }
 

@@ -1,13 +1,13 @@
 #include "claims/free/window.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "claims/free/atoms.hpp"
 #include "formula/calculus.hpp"
 #include "recurrence/engine/families.hpp"
-#include "recurrence/queries/family_reads.hpp"
+#include "recurrence/families/family_reads.hpp"
 
 namespace sgdcert::formal {
 namespace {

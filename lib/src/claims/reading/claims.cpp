@@ -1,6 +1,6 @@
 // Reads a claims file, one statement after another.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -35,6 +35,7 @@ void add_statement(Context& context, std::string_view start, Statement statement
   statement.place = context.source.place(start);
   statement.notes = notes_on_tables(context, statement.formula);
   statement.constants = context.constants;
+  context.sequences_above.push_back(context.sequences.size());
   for (const Assumption& each : context.claims.assumptions) statement.assumptions.push_back(each.condition);
   context.claims.statements.push_back(std::move(statement));
 }
@@ -99,6 +100,10 @@ Claims Claims::parse(std::string_view text, const std::filesystem::path& file) {
   require_whole_sequences(context);
   if (context.claims.statements.empty()) {
     throw InputError("nothing to check: there is no show, prove or refute", Place{.file = file.string()});
+  }
+  const System all(std::move(context.sequences));
+  for (std::size_t i = 0; i < context.sequences_above.size(); ++i) {
+    context.claims.statements[i].given = all.prefix(context.sequences_above[i]);
   }
   return std::move(context.claims);
 }

@@ -55,6 +55,8 @@ struct Context {
   std::set<std::string_view> index_names{"k"};
   std::map<std::string, std::string> table_notes;
   std::vector<Formula> constants;
+  std::vector<Sequence> sequences;
+  std::vector<std::size_t> sequences_above;  ///< How many, for each statement.
   Claims claims;
 };
 

@@ -1,11 +1,12 @@
 // `let`, `any` and `assume`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "claims/reading/context.hpp"
 #include "formula/parser/grammar.hpp"
+#include "sgdcert/io/data_files.hpp"
 #include "sgdcert/io/schedule_file.hpp"
 
 namespace sgdcert::reading {
@@ -23,16 +24,48 @@ bool is_table(const Context& context, const Syntax& syntax) {
   return syntax.kind == Kind::call && syntax[0].text == "table" && context.scope.find("table") == nullptr;
 }
 
-void define_table(Context& context, const std::string& name, const Syntax& call) {
-  const auto is_quoted = [](const Syntax& argument) { return argument.kind == Kind::quoted; };
-  if (call.parts.size() > 3 || !std::all_of(call.parts.begin() + 1, call.parts.end(), is_quoted)) {
-    context.fail(call, R"(write table("file"), table("file", "linear") or table("file", "hold"))");
+/// Reads an argument such as `first_step = 0`, which is named as the command line's flag is.
+void read_log_option(Context& context, const Syntax& argument, LogOptions& options) {
+  const std::string_view key = argument[0].text;
+  const Syntax& value = argument[2];
+  const auto text = [&] { return value.kind == Kind::quoted ? unquoted(value) : std::string(value.text); };
+  const auto count = [&] {
+    const Integer number = whole_number(context, value);
+    if (number < 0 || number > FileLimits::logged_steps) {
+      context.fail(value, fmt::format("expected from 0 to the limit of {}", FileLimits::logged_steps));
+    }
+    return number.get_ui();
+  };
+  if (key == "gaps") {
+    options.gaps = parse_gap_rule(text());
+  } else if (key == "header") {
+    options.header = parse_header_line(text());
+  } else if (key == "rate_column" || key == "step_column") {
+    (key == "rate_column" ? options.rate_column : options.step_column) = text();
+  } else if (key == "first_step" || key == "steps_per_epoch") {
+    (key == "first_step" ? options.first_step : options.steps_per_epoch) = count();
+  } else {
+    context.fail(argument[0],
+                 "table() takes gaps, header, rate_column, step_column, first_step and steps_per_epoch");
   }
-  const GapRule rule = call.parts.size() == 2 ? GapRule::refuse : context.source.blame(call[2].text, [&] {
-    return parse_gap_rule(unquoted(call[2]));
-  });
-  const ScheduleFile file = context.source.blame(
-      call[1].text, [&] { return read_schedule(context.folder / unquoted(call[1]), rule); });
+}
+
+void define_table(Context& context, const std::string& name, const Syntax& call) {
+  constexpr const char* usage =
+      R"(write table("file"), table("file", "linear") or table("file", "hold", first_step = 0))";
+  if (call.parts.size() < 2 || call[1].kind != Kind::quoted) context.fail(call, usage);
+  LogOptions options;
+  for (std::size_t position = 2; position < call.parts.size(); ++position) {
+    const Syntax& argument = call[position];
+    const bool is_rule = position == 2 && argument.kind == Kind::quoted;
+    if (!is_rule && !argument.relates(Kind::equal)) context.fail(call, usage);
+    context.source.blame(argument.text, [&] {
+      if (!is_rule) return read_log_option(context, argument, options);
+      options.gaps = parse_gap_rule(unquoted(argument));
+    });
+  }
+  const std::filesystem::path& path = context.claims.tables.emplace_back(context.folder / unquoted(call[1]));
+  const ScheduleFile file = context.source.blame(call[1].text, [&] { return read_schedule(path, options); });
   const Formula row = Formula::variable("k");
   context.scope.define(name, {row}, Formula::table(name, file.rates, row));
   context.table_notes[name] = name + " is " + file.description;

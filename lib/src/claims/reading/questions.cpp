@@ -27,13 +27,18 @@ Statement over_range(Context& context, Statement::Kind kind, const Syntax& body,
           .index_name = std::string(index.name)};
 }
 
-/// Whether every relation of a condition is `>` or `>=`.
-bool only_falls(const Syntax& condition) {
-  if (condition.kind == Kind::conjunction) return std::ranges::all_of(condition.parts, only_falls);
-  const auto falls = [](const Syntax& part) {
-    return part.kind == Kind::greater || part.kind == Kind::greater_equal;
-  };
-  return 2 * std::ranges::count_if(condition.parts, falls) + 1 == std::ssize(condition.parts);
+/// Adds, for each relation of a condition, whether it is `>` or `>=`.
+void note_directions(const Syntax& condition, std::vector<bool>& falls) {
+  const bool joined = condition.kind == Kind::conjunction;
+  for (std::size_t i = joined ? 0 : 1; i < condition.parts.size(); i += joined ? 1 : 2) {
+    const Kind kind = condition[i].kind;
+    if (joined) {
+      note_directions(condition[i], falls);
+    } else {
+      falls.insert(falls.end(), kind == Kind::in ? 2 : 1,
+                   kind == Kind::greater || kind == Kind::greater_equal);
+    }
+  }
 }
 
 Statement read_first(Context& context) {
@@ -129,7 +134,7 @@ Statement read_claim(Context& context) {
   Statement statement =
       index ? over_range(context, Statement::Kind::claim, body, *index)
             : Statement{.kind = Statement::Kind::claim, .formula = context.translator.condition(body)};
-  statement.turned_round = only_falls(body);
+  note_directions(body, statement.turned_round);
   return statement;
 }
 

@@ -1,6 +1,6 @@
 // `given`: the start and the step of a sequence, in either order.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -72,6 +72,7 @@ void define_sequence(Context& context, const std::string& name, const Part& star
                       : start.is_equation ? Given::at_most
                                           : Given::at_most_at_start;
   const Sequence sequence(name, given, start.index.value(), start.formula, step.formula);
+  context.sequences.push_back(sequence);
   const Formula index = Formula::variable("k");
   context.scope.define(name, {index}, sequence(index));
 }

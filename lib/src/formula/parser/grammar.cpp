@@ -2,7 +2,7 @@
 
 #include "formula/parser/grammar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 

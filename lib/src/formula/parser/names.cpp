@@ -1,6 +1,6 @@
 // The Translator's look-up of names: first the locals, then the scope, then the language's own.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formula/parser/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "formula/parser/translator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

@@ -1,10 +1,10 @@
 #include "io/input/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <utf8.h>
 #include <algorithm>
 #include <array>
-#include <boost/locale/encoding_utf.hpp>
 
 #include "numeric/scanned_decimal.hpp"
 
@@ -97,6 +97,8 @@ bool is_comment(std::string_view line) {
 
 std::string plain_spelling(std::string_view cell) {
   constexpr std::string_view minus = "\xE2\x88\x92";
+  if (cell.size() == 4 && folded(cell) == "true") return "1";
+  if (cell.size() == 5 && folded(cell) == "false") return "0";
   std::string result;
   while (!cell.empty()) {
     const char c = cell.front();
@@ -132,7 +134,8 @@ bool may_group_thousands(std::string_view number) {
 }
 
 std::string clean_name(std::string_view cell) {
-  std::string name = boost::locale::conv::utf_to_utf<char>(cell.begin(), cell.end());
+  std::string name = utf8::replace_invalid(std::string(cell));
+  std::erase(name, '\r');
   for (auto at = name.find("\"\""); at != npos; at = name.find("\"\"", at + 1)) name.erase(at, 1);
   std::ranges::replace_if(
       name, [](unsigned char c) { return c < 0x20 || c == 0x7F; }, ' ');

@@ -30,7 +30,7 @@ enum class CellKind {
 };
 
 CellKind kind_of(std::string_view cell);
-/// Respells a decimal comma, a typographic minus and Fortran's exponent letter.
+/// Respells a decimal comma, a typographic minus, Fortran's exponent letter, True and False.
 std::string plain_spelling(std::string_view cell);
 /// Whether the one point or comma could as well group thousands, as in 1,234.
 bool may_group_thousands(std::string_view number);

@@ -1,11 +1,12 @@
 #include "sgdcert/io/data_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 
+#include "io/input/column_names.hpp"
 #include "io/input/rows.hpp"
 #include "sgdcert/numeric/environment.hpp"
 
@@ -13,40 +14,8 @@ namespace sgdcert {
 namespace reading {
 namespace {
 
-std::vector<std::size_t> numeric_columns(const Layout& layout) {
-  std::vector<std::size_t> columns(layout.width - (layout.row_labels ? 1 : 0));
-  std::iota(columns.begin(), columns.end(), layout.row_labels ? 1 : 0);
-  return columns;
-}
-
-std::vector<std::string> numeric_names(const Layout& layout) {
-  return {layout.names.begin() + (layout.row_labels ? 1 : 0), layout.names.end()};
-}
-
-std::size_t find_target(const InputFile& file, const std::vector<std::string>& names, std::size_t columns,
-                        const std::string& target) {
-  if (target.empty()) return columns - 1;
-  for (const bool fold : {false, true}) {
-    const auto matches = [&](const std::string& name) {
-      return fold ? folded(name) == folded(target) : name == target;
-    };
-    const auto count = std::ranges::count_if(names, matches);
-    if (count == 1) return std::ranges::find_if(names, matches) - names.begin();
-    if (count > 1)
-      throw InputError(fmt::format("{} columns are named '{}'", count, target), Place{file.name()});
-  }
-  for (std::size_t column = 0; column < columns; ++column) {
-    if (target == std::to_string(column + 1)) return column;
-  }
-  throw InputError(
-      names.empty()
-          ? fmt::format("no column is named '{}', since there is no header; give a number from 1 to {}",
-                        target, columns)
-          : fmt::format("no column is named '{}'; the columns are {}", target, listed(names)),
-      Place{file.name()});
-}
-
-void check_two_labels(const Rows& rows, std::size_t target) {
+/// Says which is +1.
+std::string check_two_labels(const Rows& rows, std::size_t target) {
   const DecimalTable& table = *rows.table;
   std::size_t second = 0;
   for (std::size_t row = 1; row < table.rows(); ++row) {
@@ -58,15 +27,18 @@ void check_two_labels(const Rows& rows, std::size_t target) {
                                  table.exact(second, target).text()),
                      rows.place(row, target));
   }
+  if (second == 0) return "";
+  const Rational larger = std::max(table.exact(0, target), table.exact(second, target));
+  return fmt::format("; the label {} is +1", rows.words[1].empty() ? larger.text() : rows.words[1]);
 }
 
-std::string describe_data(const DataFile& data, const std::string& remarks) {
+std::string describe_data(const DataFile& data, std::size_t target_column, const std::string& remarks) {
   std::vector<std::string> features = data.names;
   if (!features.empty()) features.erase(features.begin() + data.target);
   return fmt::format(
       "{}, {}{}, target {}{}", counted(data.table->rows(), "row"),
       counted(data.table->columns() - 1, "feature"), features.empty() ? "" : " (" + listed(features) + ")",
-      features.empty() ? fmt::format("column {}", data.target + 1) : data.names[data.target], remarks);
+      features.empty() ? fmt::format("column {}", target_column + 1) : data.names[data.target], remarks);
 }
 
 constexpr auto spectrum_roles = std::to_array<std::string_view>({"eigenvalue", "noise", "start"});
@@ -78,14 +50,14 @@ std::size_t role_of(const std::string& name) {
 }
 
 /// Leaves out remarks and the modes' numbers. Any other column of numbers may be a misspelt role.
-std::vector<std::size_t> spectrum_columns(const Layout& layout) {
-  std::vector<std::size_t> columns = numeric_columns(layout);
+std::vector<std::size_t> spectrum_columns(const Layout& layout, std::vector<std::size_t> columns) {
+  static constexpr auto counters = std::to_array<std::string_view>(
+      {"index", "mode", "i", "j", "k", "n", "factor", "component", "pc", "rank", "number"});
   if (layout.names.empty() || columns.size() == 1) return columns;
   std::erase_if(columns, [&](std::size_t column) {
     const std::string name = folded(layout.names[column]);
     const bool text = column < layout.first_row.size() && kind_of(layout.first_row[column]) == CellKind::text;
-    return role_of(name) == spectrum_roles.size() &&
-           (text || name == "index" || name == "mode" || name == "i");
+    return role_of(name) == spectrum_roles.size() && (text || std::ranges::count(counters, name) > 0);
   });
   return columns;
 }
@@ -93,7 +65,7 @@ std::vector<std::size_t> spectrum_columns(const Layout& layout) {
 /// For each of these columns, its index in `spectrum_roles`.
 std::vector<std::size_t> roles_of_columns(const InputFile& file, const Layout& layout,
                                           const std::vector<std::size_t>& columns) {
-  const std::vector<std::string> names = numeric_names(layout);
+  const std::vector<std::string>& names = layout.names;
   std::vector<std::size_t> roles;
   roles.reserve(columns.size());
   for (const std::size_t column : columns)
@@ -109,6 +81,18 @@ std::vector<std::size_t> roles_of_columns(const InputFile& file, const Layout& l
         Place{file.name()});
   }
   return roles;
+}
+
+void refuse_numbered_modes(const Rows& rows) {
+  const DecimalTable& table = *rows.table;
+  if (table.columns() < 2 || table.rows() < 2 || table.nearest(0)[0] > 1) return;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (table.nearest(row)[0] != std::floor(table.nearest(0)[0]) + static_cast<double>(row)) return;
+  }
+  throw InputError(
+      "the first column either numbers the modes or holds their eigenvalues; add a header, such as "
+      "mode,eigenvalue or eigenvalue,noise",
+      rows.place(0, 0));
 }
 
 void check_signs(const Rows& rows, std::size_t column, std::size_t role) {
@@ -127,45 +111,60 @@ void check_signs(const Rows& rows, std::size_t column, std::size_t role) {
 }  // namespace
 }  // namespace reading
 
-TableFile read_table(const std::filesystem::path& path) {
+TableFile read_table(const std::filesystem::path& path, HeaderLine header) {
   reading::InputFile file(path);
-  const reading::Layout layout = find_layout(file, reading::Width::one_or_more);
-  const reading::Rows rows = read_rows(file, layout, reading::numeric_columns(layout));
-  return {rows.table, reading::numeric_names(layout),
-          fmt::format("{} of {}{}", reading::counted(rows.table->rows(), "row"),
-                      reading::counted(rows.table->columns(), "column"), rows.remarks)};
+  const reading::Layout layout = find_layout(file, reading::Width::one_or_more, header);
+  const reading::Columns columns{file.name(), layout.names, layout.width};
+  const reading::Rows rows = read_rows(file, layout, {columns.unlabelled()});
+  return {rows.table, columns.names_of(rows.columns),
+          fmt::format("{} of {}{}{}", reading::counted(rows.table->rows(), "row"),
+                      reading::counted(rows.table->columns(), "column"), columns.passed_over(rows.columns),
+                      rows.remarks)};
 }
 
 DataFile read_data(const std::filesystem::path& path, const DataFileOptions& options) {
   reading::InputFile file(path);
-  DataFile data;
+  reading::Columns columns{file.name()};
+  reading::DataColumns chosen;
   reading::Rows rows;
   if (is_sparse(file)) {
-    if (!options.target.empty() && reading::folded(options.target) != "label") {
-      throw InputError("the target of a LIBSVM file is its label; leave out --target", Place{file.name()});
-    }
-    rows = read_sparse_rows(file, data.names);
-    data.target = data.names.size() - 1;
+    rows = read_sparse_rows(file, [&](std::vector<std::string> names, std::size_t count) {
+      columns.count = names.size();
+      columns.names = std::move(names);
+      chosen = data_columns(columns, options);
+      if (chosen.read[chosen.target] != columns.count - 1) {
+        throw InputError("the target of a LIBSVM file is its label; leave out --target", Place{file.name()});
+      }
+      if (options.check_size) options.check_size(count, chosen.read.size() - 1);
+      return chosen.read;
+    });
   } else {
-    const reading::Layout layout = find_layout(file, reading::Width::several);
-    data.names = reading::numeric_names(layout);
-    data.target =
-        reading::find_target(file, data.names, reading::numeric_columns(layout).size(), options.target);
-    rows = read_rows(file, layout, reading::numeric_columns(layout));
+    const reading::Layout layout = find_layout(file, reading::Width::several, options.header);
+    columns = {file.name(), layout.names, layout.width};
+    chosen = data_columns(columns, options);
+    rows = read_rows(
+        file, layout,
+        {.columns = chosen.read,
+         .refuses_footer = options.features.empty() && options.ignore.empty(),
+         .label_column = options.two_labels ? std::optional(chosen.read[chosen.target]) : std::nullopt,
+         .remedy_for_text = "encode the column as numbers, or drop it with --ignore NAME"});
   }
-  if (options.two_labels) reading::check_two_labels(rows, data.target);
-  data.table = rows.table;
-  data.description = reading::describe_data(data, rows.remarks);
+  DataFile data{{rows.table, columns.names_of(chosen.read)}, chosen.target};
+  const std::string labels = options.two_labels ? reading::check_two_labels(rows, data.target) : "";
+  data.description = reading::describe_data(data, chosen.read[chosen.target],
+                                            labels + columns.passed_over(chosen.read) + rows.remarks);
   return data;
 }
 
-SpectrumFile read_spectrum(const std::filesystem::path& path) {
+SpectrumFile read_spectrum(const std::filesystem::path& path, HeaderLine header) {
   const FloatEnvironment environment;
   reading::InputFile file(path);
-  const reading::Layout layout = find_layout(file, reading::Width::one_or_more);
-  const std::vector<std::size_t> chosen = reading::spectrum_columns(layout);
+  const reading::Layout layout = find_layout(file, reading::Width::one_or_more, header);
+  const reading::Columns all{file.name(), layout.names, layout.width};
+  const std::vector<std::size_t> chosen = reading::spectrum_columns(layout, all.unlabelled());
   const std::vector<std::size_t> roles = reading::roles_of_columns(file, layout, chosen);
-  const reading::Rows rows = read_rows(file, layout, chosen);
+  const reading::Rows rows = read_rows(file, layout, {chosen});
+  if (layout.names.empty()) reading::refuse_numbered_modes(rows);
   std::array<std::optional<DecimalColumn>, 3> columns;
   std::vector<std::string> read;
   for (std::size_t column = 0; column < roles.size(); ++column) {
@@ -175,11 +174,11 @@ SpectrumFile read_spectrum(const std::filesystem::path& path) {
   }
   return {std::move(*columns[0]), std::move(columns[1]), std::move(columns[2]),
           fmt::format("{} ({}){}", reading::counted(rows.table->rows(), "mode"), reading::listed(read),
-                      rows.remarks)};
+                      all.passed_over(chosen) + rows.remarks)};
 }
 
-std::vector<Rational> read_vector(const std::filesystem::path& path) {
-  const auto table = read_table(path).table;
+std::vector<Rational> read_vector(const std::filesystem::path& path, HeaderLine header) {
+  const auto table = read_table(path, header).table;
   if (table->rows() > 1 && table->columns() > 1) {
     throw InputError(
         fmt::format("expected one row or one column, not {} rows of {}", table->rows(), table->columns()),

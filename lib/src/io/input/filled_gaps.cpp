@@ -26,11 +26,16 @@ struct FilledLog {
   std::vector<LoggedStep> steps;
   GapRule rule;
 
-  Rational operator()(std::size_t k) const {
+  std::size_t first;
+
+  Rational operator()(std::size_t k) const { return at_step(first + k); }
+
+  Rational at_step(std::size_t k) const {
     const auto after = std::ranges::upper_bound(steps, k, {}, &LoggedStep::step);
     if (after == steps.begin()) return table->exact(after->row, 1);
     const LoggedStep& before = *(after - 1);
-    if (rule != GapRule::linear || before.step == k) return table->exact(before.row, 1);
+    if (rule != GapRule::linear || before.step == k || after == steps.end())
+      return table->exact(before.row, 1);
     return (table->exact(before.row, 1) * (after->step - k) +
             table->exact(after->row, 1) * (k - before.step)) /
            (after->step - before.step);
@@ -49,12 +54,12 @@ struct FilledLog {
     constexpr long double slack = 4 * std::numeric_limits<long double>::epsilon();
     const long double a = long_rate(from);
     const long double b = long_rate(to);
-    for (std::size_t k = from.step + 1; k < to.step; ++k) {
+    for (std::size_t k = std::max(from.step + 1, first); k < std::min(to.step, first + nearest.size()); ++k) {
       const long double value = (a * (to.step - k) + b * (k - from.step)) / (to.step - from.step);
       const auto low = static_cast<double>(value * (1 - slack));
       const bool settled =
           a >= 0 && b >= 0 && low > 1e-200 && low == static_cast<double>(value * (1 + slack));
-      nearest[k] = settled ? low : nearest_double((*this)(k));
+      nearest[k - first] = settled ? low : nearest_double(at_step(k));
     }
   }
 };
@@ -62,16 +67,19 @@ struct FilledLog {
 }  // namespace
 
 DecimalColumn fill_gaps(std::shared_ptr<const DecimalTable> table, std::vector<LoggedStep> steps,
-                        GapRule rule) {
+                        GapRule rule, std::size_t first, std::size_t count) {
   const FloatEnvironment environment;
-  FilledLog log{std::move(table), std::move(steps), rule};
-  std::vector<double> nearest(log.steps.back().step + 1);
+  FilledLog log{std::move(table), std::move(steps), rule, first};
+  std::vector<double> nearest(count);
+  const auto entry_at = [&](std::size_t step) {
+    return nearest.begin() + (std::clamp(step, first, first + count) - first);
+  };
   for (std::size_t i = 0; i < log.steps.size(); ++i) {
     const LoggedStep& from = log.steps[i];
-    const std::size_t end = i + 1 < log.steps.size() ? log.steps[i + 1].step : nearest.size();
-    std::fill(nearest.begin() + (i == 0 ? 0 : from.step), nearest.begin() + end,
+    const bool is_last = i + 1 == log.steps.size();
+    std::fill(entry_at(i == 0 ? 0 : from.step), is_last ? nearest.end() : entry_at(log.steps[i + 1].step),
               log.table->nearest(from.row)[1]);
-    if (rule == GapRule::linear && end > from.step + 1 &&
+    if (rule == GapRule::linear && !is_last && log.steps[i + 1].step > from.step + 1 &&
         !log.table->same(from.row, log.steps[i + 1].row, 1)) {
       log.interpolate(from, log.steps[i + 1], nearest);
     }

@@ -15,8 +15,9 @@ struct LoggedStep {
   std::size_t row;
 };
 
-/// The rates at k = 0, ..., the last step. The steps rise strictly, and the first rate is held before them.
+/// The rates at `count` steps from `first` on. The logged steps rise strictly. The first rate is held before
+/// them, and the last after them.
 DecimalColumn fill_gaps(std::shared_ptr<const DecimalTable> table, std::vector<LoggedStep> steps,
-                        GapRule rule);
+                        GapRule rule, std::size_t first, std::size_t count);
 
 }  // namespace sgdcert::reading

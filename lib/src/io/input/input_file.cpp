@@ -1,6 +1,6 @@
 #include "io/input/input_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/iostreams/filter/bzip2.hpp>
@@ -57,7 +57,7 @@ std::unique_ptr<std::streambuf> from_utf16(PeekedSource& source, const std::stri
 }
 
 std::unique_ptr<std::streambuf> open_bytes(const std::string& name,
-                                           const std::shared_ptr<std::size_t>& bytes_read) {
+                                           const std::shared_ptr<std::size_t>& bytes_read, bool& is_array) {
   std::error_code ignored;
   if (std::filesystem::is_directory(name, ignored))
     throw InputError("this is a folder, not a file", Place{name});
@@ -68,6 +68,7 @@ std::unique_ptr<std::streambuf> open_bytes(const std::string& name,
                      Place{name});
   }
   source.head.resize(source.file->read(source.head.data(), 6).gcount());
+  is_array = source.head == "\x93NUMPY";
   if (source.head.starts_with("\xFF\xFE") || source.head.starts_with("\xFE\xFF"))
     return from_utf16(source, name);
   auto bytes = std::make_unique<boost::iostreams::filtering_istreambuf>();
@@ -92,18 +93,70 @@ void end_lines_at_returns(std::string& text, std::size_t first) {
   }
 }
 
+constexpr std::size_t most_lines_in_a_cell = 200;
+
+/// The end of the first line, or of a later one if a cell that is quoted in good order runs on to it.
+std::size_t end_of_record(std::string_view text) {
+  const auto is_border = [](char c) {
+    return std::string_view(",;|\t \r\n").find(c) != std::string_view::npos;
+  };
+  const std::size_t first_end = text.find('\n');
+  if (text.starts_with('#') || std::ranges::count(text.substr(0, first_end), '"') % 2 == 0) return first_end;
+  bool is_quoted = false;
+  for (std::size_t at = 0, lines = 0; at < text.size() && lines < most_lines_in_a_cell; ++at) {
+    if (text[at] == '\n' && !is_quoted) return at;
+    if (text[at] == '\n') ++lines;
+    if (text[at] != '"') continue;
+    if (is_quoted && text[at + 1] == '"') {
+      ++at;
+    } else if (is_quoted ? is_border(text[at + 1]) : at == 0 || is_border(text[at - 1])) {
+      is_quoted = !is_quoted;
+    } else {
+      break;
+    }
+  }
+  return first_end;
+}
+
+/// Leaves out the last lines if a quote is open at their end, so that no cell is split between chunks.
+std::size_t end_outside_quotes(std::string_view text) {
+  if (text.find('"') == std::string_view::npos) return text.size();
+  auto quotes = std::ranges::count(text, '"');
+  std::size_t end = text.size();
+  for (std::size_t lines = 0; quotes % 2 == 1 && lines < most_lines_in_a_cell && end > 1; ++lines) {
+    const std::size_t start = text.rfind('\n', end - 2) + 1;
+    quotes -= std::ranges::count(text.substr(start, end - start), '"');
+    end = start;
+  }
+  return quotes % 2 == 0 && end > 0 ? end : text.size();
+}
+
 }  // namespace
 
 bool Lines::next(Line& line) {
   if (rest_.empty()) return false;
-  line = {rest_.substr(0, rest_.find('\n')), number_++};
+  line = {rest_.substr(0, has_quotes_ ? end_of_record(rest_) : rest_.find('\n')), number_++};
+  if (has_quotes_) number_ += count_lines(line.text);
   rest_.remove_prefix(line.text.size() + 1);
   if (line.text.ends_with('\r')) line.text.remove_suffix(1);
   return true;
 }
 
 InputFile::InputFile(const std::filesystem::path& path)
-    : name_(path.string()), bytes_(open_bytes(name_, stored_bytes_read_)) {}
+    : name_(path.string()), bytes_(open_bytes(name_, stored_bytes_read_, is_array_)) {}
+
+std::string InputFile::read_bytes(std::size_t count) {
+  std::string bytes;
+  // In blocks, so that a false size takes no more memory than the file has bytes.
+  while (bytes.size() < count) {
+    const auto wanted = static_cast<std::streamsize>(std::min(count - bytes.size(), block_bytes));
+    bytes.resize(bytes.size() + wanted);
+    if (bytes_->sgetn(bytes.data() + bytes.size() - wanted, wanted) < wanted) {
+      throw InputError("the file is damaged or cut short", Place{name_});
+    }
+  }
+  return bytes;
+}
 
 std::size_t InputFile::read_block(std::string& text) {
   const std::size_t held = text.size();
@@ -137,12 +190,14 @@ std::size_t InputFile::read_block(std::string& text) {
 void InputFile::fill(Chunk& chunk) {
   const bool first = bytes_read_ == 0;
   std::string& text = chunk.text = unfinished_line_;
-  std::size_t lines = 0;
-  std::size_t finished = 0;
+  std::size_t lines = count_lines(text);
+  std::size_t finished = text.rfind('\n') + 1;
+  bool at_end = false;
   while (lines < (first ? 8 : 1) || text.size() < block_bytes) {
     const std::size_t from = std::max(finished, text.empty() ? 0 : text.size() - 1);
     if (read_block(text) == 0) {
-      if (finished < text.size()) text += '\n';
+      at_end = true;
+      if (!text.empty() && text.back() != '\n') text += '\n';
       finished = text.size();
       break;
     }
@@ -155,6 +210,11 @@ void InputFile::fill(Chunk& chunk) {
       throw InputError(fmt::format("a line is longer than the limit of {} MB", FileLimits::line_bytes >> 20),
                        Place{name_, next_line_ + lines});
     }
+  }
+  if (!at_end) {
+    const std::size_t end = end_outside_quotes(std::string_view(text).substr(0, finished));
+    lines -= count_lines(std::string_view(text).substr(end, finished - end));
+    finished = end;
   }
   unfinished_line_.assign(text, finished);
   text.resize(finished);

@@ -22,15 +22,20 @@ struct Line {
   std::size_t number = 0;
 };
 
-/// Walks over the lines of a chunk, without their line ends.
+/// Walks over the lines of a chunk, without their line ends. A quoted cell that holds line breaks is kept in
+/// one line, whose number is that of its first.
 class Lines {
  public:
-  explicit Lines(const Chunk& chunk) : rest_(chunk.text), number_(chunk.first_line) {}
+  explicit Lines(const Chunk& chunk)
+      : rest_(chunk.text),
+        number_(chunk.first_line),
+        has_quotes_(rest_.find('"') != std::string_view::npos) {}
   bool next(Line& line);
 
  private:
   std::string_view rest_;
   std::size_t number_;
+  bool has_quotes_;
 };
 
 /// A text file, plain or compressed, that is read once from start to end. It may be a pipe.
@@ -39,6 +44,11 @@ class InputFile {
   explicit InputFile(const std::filesystem::path& path);
 
   const std::string& name() const { return name_; }
+  /// A NumPy array, which is read by `read_bytes` alone.
+  bool is_array() const { return is_array_; }
+  /// Throws InputError if there are fewer.
+  std::string read_bytes(std::size_t count);
+
   /// The next chunk, to look at before it is taken. The first holds several lines if the file does.
   Chunk& peek();
   /// Takes the next chunk. False at the end.
@@ -52,6 +62,7 @@ class InputFile {
 
   std::string name_;
   std::shared_ptr<std::size_t> stored_bytes_read_ = std::make_shared<std::size_t>();
+  bool is_array_ = false;
   std::unique_ptr<std::streambuf> bytes_;
   std::string unfinished_line_;
   std::size_t bytes_read_ = 0;

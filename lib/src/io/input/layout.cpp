@@ -3,11 +3,12 @@
 
 #include "io/input/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
 
+#include <span>
 #include "io/input/separator.hpp"
 #include "sgdcert/io/data_files.hpp"
 
@@ -26,26 +27,6 @@ struct SplitLine {
   std::size_t width() const { return kinds.size(); }
   std::size_t count(CellKind kind) const { return std::ranges::count(kinds, kind); }
 };
-
-/// Joins the lines of a quoted name that holds line breaks. The rows after it keep their line numbers.
-void join_broken_names(std::string& text) {
-  const std::size_t end = text.find('\n');
-  if (std::count(text.begin(), text.begin() + end, '"') % 2 == 0 || is_comment(text)) return;
-  std::string joined;
-  std::size_t breaks = 0;
-  bool quoted = false;
-  for (std::size_t at = 0; at < text.size() && breaks < 20; ++at) {
-    if (text[at] == '"') quoted = !quoted;
-    if (text[at] == '\n' && !quoted) {
-      text.replace(0, at, joined + std::string(breaks, '\n'));
-      return;
-    }
-    // What follows a line break inside a name is no row.
-    if (text[at] == '\n' && text.find_first_of("0123456789+-.", at) == at + 1) return;
-    breaks += text[at] == '\n' ? 1 : 0;
-    if (text[at] != '\r') joined += text[at] == '\n' ? ' ' : text[at];
-  }
-}
 
 struct FirstLines {
   std::vector<Line> lines;
@@ -77,7 +58,7 @@ bool counts_columns(const SplitLine& line) {
          line.count(CellKind::garbled) + line.count(CellKind::missing) == 0;
 }
 
-bool is_pandas_header(const InputFile& file, const SplitLine& line, const SplitLine& below) {
+bool is_pandas_header(const SplitLine& line, const SplitLine& below) {
   if (!counts_columns(line) || line.width() != below.width()) return false;
   const auto fractions =
       static_cast<std::size_t>(std::ranges::count_if(below.cells, [](std::string_view cell) {
@@ -85,10 +66,36 @@ bool is_pandas_header(const InputFile& file, const SplitLine& line, const SplitL
       }));
   if (line.cells[0].empty()) return true;
   if (line.count(CellKind::text) > 0) return line.kinds != below.kinds;
-  if (fractions >= 2 && fractions + 1 >= line.width() && line.width() > 2) return true;
-  if (line.width() == 2 && fractions < 2) return false;
-  throw InputError("this line is either a row or the numbers of the columns; put a header with names first",
-                   file.place(line.line, line.line.text));
+  return fractions >= 2 && fractions + 1 >= line.width() && line.width() > 2;
+}
+
+bool is_whole_numbers(const SplitLine& line) {
+  for (std::size_t i = 0; i < line.width(); ++i) {
+    if (line.kinds[i] != CellKind::number ||
+        line.cells[i].find_first_not_of("+-0123456789") != std::string_view::npos)
+      return false;
+  }
+  return true;
+}
+
+/// Whether the first of these rows, which has no header above it, is itself the header.
+bool is_numbered_header(const InputFile& file, std::span<const SplitLine> rows, HeaderLine choice) {
+  if (rows.size() < 2 || choice == HeaderLine::no || choice == HeaderLine::no_if_unclear) return false;
+  const bool stands_out =
+      is_whole_numbers(rows[0]) && std::ranges::none_of(rows.subspan(1), is_whole_numbers);
+  const bool is_unclear =
+      stands_out || (rows[0].width() > 2 && counts_columns(rows[0]) && rows[0].kinds == rows[1].kinds);
+  if (!is_unclear || choice != HeaderLine::unstated) return is_unclear || choice == HeaderLine::yes;
+  throw InputError(
+      "this line is either a row or the names of the columns; say which with --header yes or --header no",
+      file.place(rows[0].line, rows[0].line.text));
+}
+
+/// A row may be mostly text, where it stands under names and has their number of cells.
+bool is_under_names(const SplitLine& above, const SplitLine& line) {
+  return above.count(CellKind::text) > 1 && above.count(CellKind::number) == 0 &&
+         above.count(CellKind::empty) <= 1 && above.cells.size() == line.cells.size() &&
+         above.width() >= line.width() && line.count(CellKind::number) > 0 && !counts_columns(line);
 }
 
 bool is_row(const SplitLine& line, const SplitLine* below) {
@@ -181,11 +188,18 @@ std::string Layout::column_text(std::size_t column) const {
                                                          : fmt::format("column {}", column + 1);
 }
 
-Layout find_layout(InputFile& file, Width width) {
-  Chunk& chunk = file.peek();
-  if (!chunk.text.empty()) join_broken_names(chunk.text);
-  auto [lines, comments] = first_lines(chunk);
+Layout find_layout(InputFile& file, Width width, HeaderLine choice) {
   Layout layout;
+  if (file.is_array()) {
+    layout.width = layout.array.emplace(read_array_format(file)).columns;
+    return layout;
+  }
+  if (folded(file.peek().text.substr(0, 14)) == "%%matrixmarket") {
+    throw InputError(
+        "a Matrix Market file lists a matrix's entries, not rows of data; export it as CSV or LIBSVM",
+        Place{file.name(), 1});
+  }
+  auto [lines, comments] = first_lines(file.peek());
   // Excel reads and writes a first line such as sep=;
   const bool declared = !lines.empty() && lines[0].text.size() == 5 && lines[0].text.starts_with("sep=");
   layout.separator = declared ? lines[0].text[4] : find_separator(file, lines, width);
@@ -199,21 +213,27 @@ Layout find_layout(InputFile& file, Width width) {
   for (; first < all.size(); ++first) {
     const SplitLine* below = first + 1 < all.size() ? &all[first + 1] : nullptr;
     const bool has_header = first > 0 && all[first - 1].width() > 1;
-    if (!has_header && below != nullptr && is_pandas_header(file, all[first], *below)) continue;
-    if (is_row(all[first], below)) break;
+    if (!has_header && below != nullptr && choice != HeaderLine::no && is_pandas_header(all[first], *below))
+      continue;
+    const bool is_spaced = layout.separator == white_space;
+    if (is_row(all[first], below) || (has_header && !is_spaced && is_under_names(all[first - 1], all[first])))
+      break;
   }
   if (first == all.size()) throw InputError("the file holds no row of numbers", Place{file.name()});
 
-  const SplitLine& row = all[first];
-  if (first >= 2 && is_damaged_row(all[first - 2], all[first - 1], row)) {
+  if (first >= 2 && is_damaged_row(all[first - 2], all[first - 1], all[first])) {
     throw InputError("this is neither a header nor a row of numbers",
                      file.place(all[first - 1].line, all[first - 1].line.text));
   }
   std::vector<SplitLine> above(all.begin(), all.begin() + first);
-  auto header = take_header(file, above, row, layout.separator);
+  auto header = take_header(file, above, all[first], layout.separator);
+  const auto commented = commented_header(comments, all[first], layout.separator);
+  if (!header && !commented && is_numbered_header(file, std::span(all).subspan(first), choice))
+    header = all[first++];
+  const SplitLine& row = all[first];
   layout.first_row_line = header ? header->line.number + 1 : row.line.number;
   layout.first_row.assign(row.cells.begin(), row.cells.end());
-  if (!header) header = commented_header(comments, row, layout.separator);
+  if (!header) header = commented;
   layout.width = row.width();
   if (header) name_columns(layout, *header, row);
 
@@ -226,3 +246,9 @@ Layout find_layout(InputFile& file, Width width) {
 }
 
 }  // namespace sgdcert::reading
+
+sgdcert::HeaderLine sgdcert::parse_header_line(std::string_view text) {
+  if (reading::folded(text) == "yes") return HeaderLine::yes;
+  if (reading::folded(text) == "no") return HeaderLine::no;
+  throw InputError(fmt::format("expected yes or no for the header, not '{}'", text));
+}

@@ -4,8 +4,11 @@
 #include <string>
 #include <vector>
 
+#include <optional>
+#include "io/input/array_file.hpp"
 #include "io/input/cells.hpp"
 #include "io/input/input_file.hpp"
+#include "sgdcert/io/header_line.hpp"
 
 namespace sgdcert::reading {
 
@@ -18,9 +21,8 @@ struct Layout {
   std::string header;              ///< The header as written, to know it when it comes again.
   std::size_t first_row_line = 0;  ///< No row stands above this line.
   std::vector<std::string> first_row;
-  /// Columns that must keep their first value, such as the name of a logged metric.
-  std::vector<std::size_t> constant_columns;
   std::vector<std::size_t> title_lines;
+  std::optional<ArrayFormat> array;  ///< With this, only the width is set.
 
   /// `'age'` or `column 3`, for messages.
   std::string column_text(std::size_t column) const;
@@ -30,6 +32,6 @@ struct Layout {
 enum class Width { several, one_or_more };
 
 /// Throws InputError if there is no row, or if the first lines can be read in two ways.
-Layout find_layout(InputFile& file, Width width);
+Layout find_layout(InputFile& file, Width width, HeaderLine choice);
 
 }  // namespace sgdcert::reading

@@ -1,11 +1,14 @@
 #include "io/input/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
 
+#include <charconv>
+#include <cstdlib>
 #include "io/input/in_order.hpp"
+#include "numeric/scanned_decimal.hpp"
 #include "sgdcert/io/data_files.hpp"
 
 namespace sgdcert::reading {
@@ -23,14 +26,31 @@ struct MarkUse {
   }
 };
 
+/// A label that is a word, and differs from that of the first row.
+struct OtherWord {
+  std::string text;
+  Place place;
+};
+
 struct Tally {
   MarkUse point;
   MarkUse comma;
+  std::optional<OtherWord> other_word;
+  double largest_skipped = 0;
   std::size_t comments = 0;
   std::size_t headers = 0;
   std::size_t without_value = 0;
 
+  void note_word(const OtherWord& word) {
+    if (!other_word) other_word = word;
+    if (folded(word.text) == folded(other_word->text)) return;
+    throw InputError(fmt::format("'{}' is a third label; the logistic loss needs two", word.text),
+                     word.place);
+  }
+
   void merge(const Tally& later) {
+    if (later.other_word) note_word(*later.other_word);
+    largest_skipped = std::max(largest_skipped, later.largest_skipped);
     point.merge(later.point);
     comma.merge(later.comma);
     comments += later.comments;
@@ -39,30 +59,36 @@ struct Tally {
   }
 };
 
-std::string why_no_number(std::string_view cell, const std::string& column) {
+bool is_word(std::string_view cell) {
+  return kind_of(cell) == CellKind::text || kind_of(cell) == CellKind::garbled;
+}
+
+std::string why_no_number(std::string_view cell, const std::string& column, const std::string& remedy) {
   const std::string shown = clean_name(cell.substr(0, 60));
   switch (kind_of(cell)) {
     case CellKind::empty: return fmt::format("{} has no value here; fill it in or remove the row", column);
     case CellKind::missing:
       return fmt::format("{} holds '{}' here, not a number; fill it in or remove the row", column, shown);
     case CellKind::garbled:
-      return fmt::format("'{}' in {} is not a plain number; write it without units or thousands separators",
-                         shown, column);
-    default: return fmt::format("{} holds the text '{}'; encode it as numbers or remove it", column, shown);
+      return fmt::format(
+          "'{}' in {} is not a plain number; write it without units or thousands separators, or else {}",
+          shown, column, remedy);
+    default: return fmt::format("{} holds the text '{}'; {}", column, shown, remedy);
   }
 }
 
 class ChunkParser {
  public:
-  ChunkParser(const InputFile& file, const Layout& layout, const std::vector<std::size_t>& columns,
-              IfEmpty if_empty)
-      : table(columns.size()),
+  ChunkParser(const InputFile& file, const Layout& layout, const RowRules& rules)
+      : table(rules.columns.size()),
         file_(file),
         layout_(layout),
-        columns_(columns),
-        if_empty_(if_empty),
-        watches_first_cell_(std::ranges::count(columns, 0) == 0 &&
-                            kind_of(layout.first_row[0]) == CellKind::number) {}
+        rules_(rules),
+        watches_first_cell_(rules.refuses_footer && std::ranges::count(rules.columns, 0) == 0 &&
+                            kind_of(layout.first_row[0]) == CellKind::number) {
+    const std::size_t labels = rules.label_column.value_or(SIZE_MAX);
+    if (labels < layout.first_row.size() && is_word(layout.first_row[labels])) word_column_ = labels;
+  }
 
   void parse(const Chunk& chunk) {
     table.clear();
@@ -118,16 +144,32 @@ class ChunkParser {
                       layout_.names.empty() ? "first row" : "header", layout_.width),
           file_.place(line_, short_row ? line_.text.substr(line_.text.size()) : cells_[layout_.width]));
     }
-    if (if_empty_ == IfEmpty::skip_row && cells_[columns_.back()].empty()) {
+    if (rules_.skips_empty && cells_[rules_.columns.back()].empty()) {
       ++tally.without_value;
+      const std::string first = plain_spelling(cells_[rules_.columns.front()]);
+      if (ScannedDecimal step; step.scan(first))
+        tally.largest_skipped = std::max(tally.largest_skipped, step.nearest());
       return;
     }
     if (watches_first_cell_ && kind_of(cells_[0]) == CellKind::text) {
-      throw InputError(why_no_number(cells_[0], layout_.column_text(0)), file_.place(line_, cells_[0]));
+      throw InputError(why_no_number(cells_[0], layout_.column_text(0),
+                                     "remove the row if it is a footer, or else " + rules_.remedy_for_text),
+                       file_.place(line_, cells_[0]));
     }
-    for (const std::size_t column : layout_.constant_columns) check_constant(column);
-    for (const std::size_t column : columns_) parse_cell(column);
+    for (const std::size_t column : rules_.constant_columns) check_constant(column);
+    for (const std::size_t column : rules_.columns)
+      column == word_column_ ? parse_word(column) : parse_cell(column);
     lines.push_back(line_.number);
+  }
+
+  /// The first row's word is 0. The other is 1 or -1, so that the numbers keep the words' order.
+  void parse_word(std::size_t column) {
+    const std::string_view cell = cells_[column];
+    if (kind_of(cell) == CellKind::empty || kind_of(cell) == CellKind::missing) return parse_cell(column);
+    const int order = folded(cell).compare(folded(layout_.first_row[column]));
+    if (order != 0 && (!tally.other_word || cell != tally.other_word->text))
+      tally.note_word({clean_name(cell), file_.place(line_, cell)});
+    table.push_double(std::clamp(order, -1, 1));
   }
 
   void parse_cell(std::size_t column) {
@@ -135,7 +177,9 @@ class ChunkParser {
     try {
       if (!table.push_decimal(cell)) {
         if (!table.push_decimal(plain_spelling(cell)))
-          throw InputError(why_no_number(cell, layout_.column_text(column)));
+          throw InputError(why_no_number(
+              cell, layout_.column_text(column),
+              column == rules_.label_column ? "its first row has a number" : rules_.remedy_for_text));
         note_mark(tally.comma, ',', cell);
       }
     } catch (const InputError& error) {
@@ -152,10 +196,9 @@ class ChunkParser {
 
   const InputFile& file_;
   const Layout& layout_;
-  const std::vector<std::size_t>& columns_;
-  IfEmpty if_empty_;
-  /// A word in an unread first column of numbers marks a footer, such as Total.
+  const RowRules& rules_;
   bool watches_first_cell_;
+  std::size_t word_column_ = SIZE_MAX;
   Line line_;
   Cells cells_;
 };
@@ -187,7 +230,7 @@ std::string remarks_on(const Layout& layout, const Tally& tally) {
   if (!titles.empty())
     result += fmt::format("; title on line{} {}", titles.size() > 1 ? "s" : "", listed(titles));
   if (layout.names.empty() && layout.width > 1) result += "; no header";
-  if (layout.row_labels) result += "; row labels in the first column";
+
   if (tally.comma.first) result += "; decimal commas";
   if (tally.comments > 0)
     result += fmt::format("; {} among the rows", counted(tally.comments, "comment line"));
@@ -200,7 +243,8 @@ std::string remarks_on(const Layout& layout, const Tally& tally) {
 }  // namespace
 
 void check_cells(const InputFile& file, std::size_t rows, std::size_t columns) {
-  if (rows * columns <= FileLimits::cells) return;
+  if (rows <= FileLimits::cells / std::max<std::size_t>(columns, 1) && columns <= FileLimits::columns + 1)
+    return;
   throw InputError(
       fmt::format("{} rows of {} columns are past the limit of {} cells", rows, columns, FileLimits::cells),
       Place{file.name()});
@@ -231,11 +275,17 @@ Place Rows::place(std::size_t row, std::size_t column) const {
   return {file, number};
 }
 
-Rows read_rows(InputFile& file, const Layout& layout, std::vector<std::size_t> columns, IfEmpty if_empty) {
+Rows read_rows(InputFile& file, const Layout& layout, const RowRules& rules) {
+  const std::vector<std::size_t>& columns = rules.columns;
   Rows rows{std::make_shared<DecimalTable>(columns.size()), file.name(), layout.separator, columns};
+  if (layout.array) {
+    read_array(file, *layout.array, columns, *rows.table);
+    rows.remarks = "; a NumPy array";
+    return rows;
+  }
   Tally tally;
   parse_in_order(
-      file, [&] { return ChunkParser(file, layout, columns, if_empty); },
+      file, [&] { return ChunkParser(file, layout, rules); },
       [&](const ChunkParser& parser) {
         std::size_t row = rows.table->rows();
         check_cells(file, row + parser.lines.size(), columns.size());
@@ -246,6 +296,11 @@ Rows read_rows(InputFile& file, const Layout& layout, std::vector<std::size_t> c
   if (rows.table->rows() == 0) throw InputError("the file holds no row of numbers", Place{file.name()});
   check_marks(tally, layout.separator);
   rows.remarks = remarks_on(layout, tally);
+  rows.largest_skipped = tally.largest_skipped;
+  if (tally.other_word) {
+    rows.words = {clean_name(layout.first_row[rules.label_column.value()]), tally.other_word->text};
+    std::ranges::sort(rows.words, {}, folded);
+  }
   return rows;
 }
 

@@ -6,7 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include <array>
+#include <functional>
+#include <optional>
 #include "io/input/layout.hpp"
+#include "sgdcert/io/data_files.hpp"
 #include "sgdcert/numeric/decimal_table.hpp"
 
 namespace sgdcert::reading {
@@ -21,22 +25,35 @@ struct Rows {
   std::vector<std::pair<std::size_t, std::size_t>> line_jumps;
   std::string remarks;  ///< What was passed over, as clauses that start with "; ".
 
+  /// Of the rows without a value: the largest number in the first of the chosen columns.
+  double largest_skipped = 0;
+  std::array<std::string, 2> words;  ///< The smaller and the larger label, if they are words.
+
   /// Records the line of the next row, which has this number.
   void note_line(std::size_t row, std::size_t line);
   Place place(std::size_t row, std::size_t column) const;
 };
 
-/// What to do with a row whose cell in the last of the chosen columns is empty.
-enum class IfEmpty { refuse, skip_row };
+struct RowRules {
+  std::vector<std::size_t> columns;  ///< The other cells may hold anything.
+  /// Passes over a row whose cell in the last of those is empty.
+  bool skips_empty = false;
+  /// Whether a word in an unread first column of numbers is refused. It marks a footer, such as Total.
+  bool refuses_footer = true;
+  std::vector<std::size_t> constant_columns;  ///< These must keep their first value.
+  std::optional<std::size_t> label_column;    ///< This may hold two words in place of numbers.
+  std::string remedy_for_text = "encode it as numbers or remove it";
+};
 
-/// Reads the chosen columns of every row. The other cells may hold anything.
-Rows read_rows(InputFile& file, const Layout& layout, std::vector<std::size_t> columns,
-               IfEmpty if_empty = IfEmpty::refuse);
+Rows read_rows(InputFile& file, const Layout& layout, const RowRules& rules);
 
 /// Whether the file's first lines are in LIBSVM's format.
 bool is_sparse(InputFile& file);
-/// Reads a LIBSVM file. The labels become the last column. `names` gets the features' numbers in the file.
-Rows read_sparse_rows(InputFile& file, std::vector<std::string>& names);
+/// Reads a LIBSVM file. Its columns are the features, named by their numbers, and then `label`. `choose` sees
+/// their names and the number of rows, and gives those to keep, in order.
+using ChooseColumns =
+    std::function<std::vector<std::size_t>(std::vector<std::string> names, std::size_t rows)>;
+Rows read_sparse_rows(InputFile& file, const ChooseColumns& choose);
 
 /// Throws InputError past the limit on cells.
 void check_cells(const InputFile& file, std::size_t rows, std::size_t columns);

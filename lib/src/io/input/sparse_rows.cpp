@@ -1,6 +1,6 @@
 // LIBSVM's format: a label, then index:value for each feature that is not zero.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -108,6 +108,7 @@ class SparseParser {
 }  // namespace
 
 bool is_sparse(InputFile& file) {
+  if (file.is_array()) return false;
   Lines lines(file.peek());
   Cells cells;
   for (Line line; lines.next(line);) {
@@ -120,7 +121,7 @@ bool is_sparse(InputFile& file) {
   return false;
 }
 
-Rows read_sparse_rows(InputFile& file, std::vector<std::string>& names) {
+Rows read_sparse_rows(InputFile& file, const ChooseColumns& choose) {
   SparseEntries all;
   Rows rows{.file = file.name()};
   std::size_t count = 0;
@@ -130,23 +131,28 @@ Rows read_sparse_rows(InputFile& file, std::vector<std::string>& names) {
         all.least_index = std::min(all.least_index, parser.entries.least_index);
         all.largest_index = std::max(all.largest_index, parser.entries.largest_index);
         for (const std::size_t line : parser.entries.lines) rows.note_line(count++, line);
-        check_cells(file, count, all.features() + 1);
+        check_cells(file, all.indices.size(), 1);
         all.values.append(parser.entries.values);
         all.indices.insert(all.indices.end(), parser.entries.indices.begin(), parser.entries.indices.end());
       });
 
-  rows.table = std::make_shared<DecimalTable>(all.features() + 1);
-  std::size_t column = 0;
-  for (std::size_t entry = 0; entry < all.indices.size(); ++entry) {
-    const bool is_label = all.indices[entry] == SparseEntries::label;
-    const std::size_t wanted = is_label ? all.features() : all.indices[entry] - all.least_index;
-    for (; column < wanted; ++column) rows.table->push_double(0);
-    rows.table->push_cell(all.values, entry, 0);
-    column = is_label ? 0 : wanted + 1;
-  }
+  std::vector<std::string> names;
   for (std::size_t i = 0; i < all.features(); ++i) names.push_back(std::to_string(i + all.least_index));
   names.emplace_back("label");
-  rows.columns.resize(names.size());
+  const std::vector<std::size_t> kept = choose(std::move(names), count);
+  check_cells(file, count, kept.size());
+
+  rows.table = std::make_shared<DecimalTable>(kept.size());
+  std::size_t filled = 0;
+  for (std::size_t entry = 0; entry < all.indices.size(); ++entry) {
+    const bool is_label = all.indices[entry] == SparseEntries::label;
+    const std::size_t column = is_label ? all.features() : all.indices[entry] - all.least_index;
+    for (; kept[filled] < column; ++filled) rows.table->push_double(0);
+    if (kept[filled] > column) continue;
+    rows.table->push_cell(all.values, entry, 0);
+    filled = is_label ? 0 : filled + 1;
+  }
+  rows.columns.resize(kept.size());
   rows.remarks = fmt::format("; LIBSVM, counted from {}", all.least_index);
   return rows;
 }

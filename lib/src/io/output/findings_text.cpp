@@ -1,6 +1,6 @@
 // Documents as text for a terminal.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

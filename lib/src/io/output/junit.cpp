@@ -1,6 +1,6 @@
 // JUnit XML. An unknown result is an <error>, not a skipped test, so that no dashboard shows it as a pass.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pugixml.hpp>
 #include <sstream>

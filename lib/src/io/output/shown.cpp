@@ -1,6 +1,6 @@
 #include "io/output/shown.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sgdcert/numeric/options.hpp"
 
@@ -67,6 +67,8 @@ std::string headline(const Finding& finding, int digits) {
   if (const auto ends = ends_of(finding, digits); ends && is_enclosed_quantity(finding)) {
     return value_text(finding, *ends);
   }
+  if (finding.is_statistical && finding.verdict != Verdict::unknown)
+    return finding.verdict == Verdict::proved ? "passed" : "failed";
   std::string text(to_text(finding.verdict));
   if (finding.witness) text += witness_point(*finding.witness);
   if (finding.verdict == Verdict::unknown || finding.verdict == finding.expected) return text;

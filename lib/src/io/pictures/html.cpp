@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/output/shown.hpp"
 #include "io/pictures/chart.hpp"

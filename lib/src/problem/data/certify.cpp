@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -66,9 +66,22 @@ double round_cost(const DataSet& data, const Knowledge& known, int digits, long 
          matrices * (gram_cost(terms, size, bits) + spectral_cost(size, bits));
 }
 
+/// Two Gram matrices and several factorizations. The logistic loss needs a Gram matrix at each Newton step.
+double cost_in_doubles(std::size_t rows, std::size_t dimension, Loss loss) {
+  const auto size = static_cast<double>(std::min(rows, dimension));
+  const auto terms = static_cast<double>(std::max(rows, dimension));
+  return (loss == Loss::logistic ? 5 : 1) * size * (terms * (30 + 0.1 * size) + 0.3 * size * size);
+}
+
 /// Runs rounds at rising precision. Returns what stopped them, if it was the cost.
 std::string narrow_all(const DataSet& data, const Options& options, Knowledge& known) {
-  run_round<double>(data, options, known);
+  require_affordable(data.rows(), data.table().columns() - 1, data.model(), with_digits(options, 1));
+  Budget budget(with_digits(options, 1));
+  const auto charge = [&](double cost) {
+    return [&budget, cost](double done) { budget.spend_stepping(cost / 4, done); };
+  };
+  run_round<double>(data, options, known,
+                    charge(cost_in_doubles(data.rows(), data.dimension(), data.model().loss)));
   bool fit_tried = data.model().ridge != 0;
   const long first = first_bits(options.digits);
   for (long bits = first; bits <= most_bits; bits *= 2) {
@@ -85,11 +98,11 @@ std::string narrow_all(const DataSet& data, const Options& options, Knowledge& k
       break;
     // A second failure to tell mu from 0 is most likely a singular problem too.
     const double allowance = precision_allowance / (bits > first && !known.mu.value.is_positive() ? 20 : 1);
-    if (cost > allowance * options.effort) {
+    if (cost > allowance * options.effort || !budget.affords_stepping(cost)) {
       return fmt::format("more precision would take about {:.2g} minutes; --effort {:.0f} allows it",
                          cost / 60e9, std::ceil(cost / allowance));
     }
-    run_round<BigFloat>(data, options, known);
+    run_round<BigFloat>(data, options, known, charge(cost));
   }
   return {};
 }
@@ -114,6 +127,23 @@ Constants certify_any_digits(const DataSet& data, const Options& options) {
 
 }  // namespace
 }  // namespace algebra
+
+void require_affordable(std::size_t rows, std::size_t features, const Model& model, const Options& options) {
+  const std::size_t dimension = features + (model.intercept ? 1 : 0);
+  const std::size_t size = std::min(rows, dimension);
+  DataSet::check_size(rows, dimension);
+  if (rows < dimension && model.ridge == 0) {
+    throw InputError(fmt::format("mu = 0, since the data has more features ({}) than rows ({}); add --ridge",
+                                 dimension, rows));
+  }
+  const double cost = algebra::cost_in_doubles(rows, dimension, model.loss);
+  if (cost <= algebra::precision_allowance * std::max(options.effort, 0.01)) return;
+  const double bytes = 10 * static_cast<double>(rows * dimension) + 48 * static_cast<double>(size * size);
+  throw Undecided(
+      fmt::format("the constants of {} rows and {} features would take about {:.2g} minutes and {:.2g} GB; "
+                  "--effort {:.0f} allows it",
+                  rows, dimension, cost / 60e9, bytes / 1e9, std::ceil(cost / algebra::precision_allowance)));
+}
 
 Constants certify(const DataSet& data, const Options& options) {
   const FloatEnvironment environment;

@@ -1,10 +1,11 @@
 #include "sgdcert/problem/data_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "problem/data/design.hpp"
+#include "problem/data/rows_in_doubles.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
 namespace sgdcert {
@@ -69,16 +70,19 @@ void for_each_entry(const DataSet& data, const Take& take) {
 
 }  // namespace
 
+void DataSet::check_size(std::size_t rows, std::size_t dimension) {
+  if (std::min(rows, dimension) <= max_rank) return;
+  throw InputError(fmt::format("the rows ({}) and the features ({}) are both past the limit of {}", rows,
+                               dimension, max_rank));
+}
+
 DataSet::DataSet(std::shared_ptr<const DecimalTable> table, std::size_t target, Model model,
                  std::vector<std::string> names)
     : table_(std::move(table)), target_(target), model_(std::move(model)), names_(std::move(names)) {
   if (!table_ || rows() == 0) throw InputError("the data has no row");
   if (target_ >= table_->columns()) throw InputError("the target is not one of the columns");
   if (dimension() == 0) throw InputError("the data has one column, so it has a target but no feature");
-  if (std::min(rows(), dimension()) > max_rank) {
-    throw InputError(fmt::format("the rows ({}) and the features ({}) are both past the limit of {}", rows(),
-                                 dimension(), max_rank));
-  }
+  check_size(rows(), dimension());
   if (model_.ridge.sign() < 0) throw InputError("the ridge cannot be negative");
   if (model_.start.empty()) model_.start.resize(dimension());
   if (model_.start.size() != dimension()) {
@@ -105,10 +109,10 @@ std::string DataSet::feature_name(std::size_t feature) const {
                                                          : fmt::format("column {}", index + 1);
 }
 
-RowsInDoubles DataSet::in_doubles() const {
+RowsInDoubles rows_in_doubles(const DataSet& data) {
   const FloatEnvironment environment;
-  const auto n = static_cast<Eigen::Index>(rows());
-  const auto d = static_cast<Eigen::Index>(dimension());
+  const auto n = static_cast<Eigen::Index>(data.rows());
+  const auto d = static_cast<Eigen::Index>(data.dimension());
   RowsInDoubles result{Eigen::MatrixXd(n, d), Eigen::MatrixXd(n, d), Eigen::VectorXd(n), Eigen::VectorXd(n)};
   const auto store = [&](Eigen::Index row, Eigen::Index j, double centre, double radius) {
     (j < d ? result.centre(row, j) : result.labels[row]) = centre;
@@ -116,14 +120,14 @@ RowsInDoubles DataSet::in_doubles() const {
   };
   // Standardizing in doubles costs some hundred roundings, which a small table can afford to avoid.
   constexpr Eigen::Index few_cells = 100'000;
-  if (model_.standardize && n * d <= few_cells) {
+  if (data.model().standardize && n * d <= few_cells) {
     for_each_entry<BigFloat>(
-        *this, [&](std::size_t row, std::size_t j, const BigFloat& centre, const BigFloat& radius) {
+        data, [&](std::size_t row, std::size_t j, const BigFloat& centre, const BigFloat& radius) {
           const DoubleInterval entry(Interval::ball(centre, radius));
           store(row, j, entry.midpoint(), entry.radius());
         });
   } else {
-    for_each_entry<double>(*this, store);
+    for_each_entry<double>(data, store);
   }
   return result;
 }

@@ -1,6 +1,6 @@
 // Singular problems and exact fits. Floating point suggests the columns, and integers decide.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -168,7 +168,7 @@ std::optional<IntegerVector> relation_in_integers(const DecimalTable& table,
 
 std::optional<IntegerVector> exact_relation(const DecimalTable& table,
                                             const std::vector<std::size_t>& columns, const Options& options) {
-  Budget budget({.effort = options.effort});
+  Budget budget(with_digits(options, 1));
   try {
     const auto residues = modular_relation(table, columns, budget);
     if (!residues) return {};

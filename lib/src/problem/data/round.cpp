@@ -21,15 +21,19 @@ class Round {
         design_(data),
         survey_(design_) {}
 
-  void run() {
+  void run(const std::function<void(double)>& before_part) {
     if (!survey_.longest.is_finite()) return;
     known_.longest_row.narrow(square(survey_.longest));
     known_.typical_row.narrow(square(survey_.typical));
     known_.labelled_row.narrow(square(survey_.labelled));
+    before_part(0);
     if (lacks_digits(known_.mu)) enclose_mu();
     if (!known_.mu.value.is_positive()) return;
+    before_part(0.25);
     if (lacks_digits(known_.largest)) known_.largest.narrow(largest_eigenvalue_of(plain()));
+    before_part(0.5);
     if (is_squared() && lacks_digits(known_.largest_of_w)) enclose_largest_of_w();
+    before_part(0.75);
     if (known_.has_minimiser(options_.digits)) return;
     enclose_f_start();
     find_minorant();
@@ -107,11 +111,14 @@ class Round {
 }  // namespace
 
 template <class Real>
-void run_round(const DataSet& data, const Options& options, Knowledge& known) {
-  Round<Real>(data, options, known).run();
+void run_round(const DataSet& data, const Options& options, Knowledge& known,
+               const std::function<void(double)>& before_part) {
+  Round<Real>(data, options, known).run(before_part);
 }
 
-template void run_round<double>(const DataSet&, const Options&, Knowledge&);
-template void run_round<BigFloat>(const DataSet&, const Options&, Knowledge&);
+template void run_round<double>(const DataSet&, const Options&, Knowledge&,
+                                const std::function<void(double)>&);
+template void run_round<BigFloat>(const DataSet&, const Options&, Knowledge&,
+                                  const std::function<void(double)>&);
 
 }  // namespace sgdcert::algebra

@@ -56,8 +56,9 @@ class AffineTrajectory final : public Trajectory {
   using Trajectory::build_model;
   void build_model(const Span& span, SequenceModel<F>& model) override {
     const Interval start = at(span.first);
-    const Jump<F> result = jump(start, steps_on(span), true);
+    // The span before, whose tally this charges, is the best estimate there is.
     engine().budget().spend_stepping(span_work());
+    const Jump<F> result = jump(start, steps_on(span), true);
     if (result.excess <= 0 && may_jump_) remember({span.last + 1, result.end});
     model = {result.inside, models_.algebra().breakpoint()};
   }

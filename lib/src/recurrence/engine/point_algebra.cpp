@@ -1,6 +1,6 @@
 #include "recurrence/engine/point_algebra.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formula/exact_operation.hpp"
 #include "recurrence/engine/exact.hpp"
@@ -121,7 +121,7 @@ auto PointAlgebra<F>::table_entry(const Formula& formula) -> Value {
   }
   if constexpr (is_double<F>) {
     const double entry = column.nearest()[row.get_ui()];
-    return entry == 0 ? Value() : Value::between(-rounding::next_up(-entry), rounding::next_up(entry));
+    return entry == 0 ? Value() : Value::around(entry);
   } else {
     return column.exact(row.get_ui());
   }

@@ -2,9 +2,10 @@
 
 // What every public query does around its own work.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "numeric/budget.hpp"
+#include "recurrence/families/horizons.hpp"
 #include "sgdcert/numeric/environment.hpp"
 #include "sgdcert/recurrence/queries.hpp"
 
@@ -34,6 +35,14 @@ inline void require_shape(const Formula& formula, bool is_condition, bool may_us
     if (!may_use_index || !(variable == Formula::index()))
       throw InputError(fmt::format("'{}' has no value here", variable.name()));
   }
+}
+
+/// Throws Undecided if a family is read at two indices, since its largest values need not belong together.
+inline void require_single_reads(const Formula& formula) {
+  if (!reads_twice(family_reads_in(formula))) return;
+  throw Undecided(
+      "a sequence given by an inequality is read at two indices, which is not about its two largest values; "
+      "give it with =");
 }
 
 /// Throws InputError if the range is empty.

@@ -1,3 +1,4 @@
+#include "recurrence/families/corners.hpp"
 #include "recurrence/queries/answering.hpp"
 #include "recurrence/tail/tail.hpp"
 #include "sgdcert/numeric/decimal.hpp"
@@ -18,11 +19,14 @@ std::string true_order(const Formula& formula, const Integer& first, const Optio
   return answer({}, options,
                 [&](Finding& finding, Budget& budget) {
                   const Budget::OpenEnded open_ended(budget);
+                  const FamilyReads families(formula, {first}, budget);
+                  const auto [largest, is_taken] = highest_value(formula, {first}, families, budget);
+                  if (!is_taken) return;
                   Probe probe(Engine::double_bits, budget);
                   for (const Integer& threshold : tail_thresholds(first)) {
                     try {
                       Tail tail(threshold, tail_order(0), probe);
-                      const Expansion expansion = tail.expand(formula);
+                      const Expansion expansion = tail.expand(largest);
                       if (expansion.empty() || !expansion[0].coefficient().is_positive()) continue;
                       finding.method = fmt::format("; {} is of order {}", formula.text(),
                                                    tail.expansions().formula(expansion[0].scale).text());
@@ -38,15 +42,15 @@ std::string true_order(const Formula& formula, const Integer& first, const Optio
 }  // namespace
 
 std::optional<std::string> suggest_repair(const Formula& condition, const Range& range,
-                                          const Options& options) {
+                                          const Options& options, const System& given) {
   const bool is_bound = condition.op() == Op::less || condition.op() == Op::less_equal;
   if (!is_bound || !condition[0].contains(Op::read) || condition[1].contains(Op::read)) return {};
   const Formula shape = shape_of(condition[1]).value_or(condition[1]);
   // Advice is not worth a long wait.
-  const Options brief{.digits = options.digits, .effort = options.effort / 10};
+  const Options brief = with_effort(options, 0.1);
   try {
     if (decide(shape > 0, range, brief).verdict != Verdict::proved) return {};
-    const Finding best = supremum(condition[0] / shape, range, brief);
+    const Finding best = supremum(condition[0] / shape, range, brief, given);
     if (!best.value) return {};
     const bool is_quotient = shape.op() == Op::divide && shape[0] == Formula(1);
     const Formula c = Formula::variable("C");

@@ -10,10 +10,6 @@ constexpr long shortest_scanned = 8;
 
 }  // namespace
 
-std::vector<Formula> relations_of(const Formula& condition) {
-  return parts_of(condition, [](const Formula& part) { return part.op() != Op::both; });
-}
-
 Scanner::Scanner(const Formula& condition, bool wanted, const Integer& first, Ladder& ladder)
     : condition_(condition),
       wanted_(wanted),
@@ -21,8 +17,10 @@ Scanner::Scanner(const Formula& condition, bool wanted, const Integer& first, La
       first_(first),
       position_(first),
       rough_until_(first) {
-  for (const Formula& relation : relations_of(condition))
-    relations_.push_back({relation, slack_of(relation)});
+  for (const Formula& relation : relations_of(condition)) {
+    if (std::ranges::count(relations_, relation, &Relation::formula) == 0)
+      relations_.push_back({relation, slack_of(relation)});
+  }
 }
 
 bool Scanner::raise_precision() {
@@ -38,6 +36,7 @@ Scanner::Stop Scanner::run_to(const Integer& last) {
   last_ = last;
   while (position_ <= last) {
     const Integer left = last - position_ + 1;
+    stepped_before_ = ladder_.budget().stepping_spent();
     Stop stop = Stop::cleared;
     try {
       if (position_ >= rough_until_ && position_ > first_ && std::min(left, length_) >= shortest_scanned) {
@@ -126,7 +125,9 @@ Scanner::Stop Scanner::try_span(const Span& span) {
     if (!holds.is_point()) open = bound;
     truth *= holds;
   }
-  charge(probe().span_work(), span.count());
+  // A span that decides nothing covers no ground, however long it is.
+  charge(probe().span_work(),
+         truth.is_point() ? span.count() : std::min<Integer>(span.count(), Column::capacity));
   if (!truth.is_point()) {
     // What looks like noise may be an exact tie, which only a point can reveal.
     if (open.is_noisy && !std::exchange(has_sought_tie_, true)) return try_point();
@@ -171,7 +172,10 @@ void Scanner::shorten_after(const Span& span, const SpanBound& bound) {
 }
 
 void Scanner::charge(double work, const Integer& count) {
-  ladder_.budget().spend_on_the_way(work, count, last_ - position_ + 1, last_ - first_ + 1);
+  // Sequences step along with the scan, and may cost more than it does.
+  Budget& budget = ladder_.budget();
+  const double stepped = budget.stepping_spent() - stepped_before_;
+  budget.spend_on_the_way(work, count, last_ - position_ + 1, last_ - first_ + 1, stepped);
 }
 
 }  // namespace sgdcert

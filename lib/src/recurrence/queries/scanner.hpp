@@ -4,9 +4,6 @@
 
 namespace sgdcert {
 
-/// The relations that a condition joins.
-std::vector<Formula> relations_of(const Formula& condition);
-
 /// Walks up the indices to the first at which a condition has the wanted truth, clearing whole spans where it
 /// can.
 class Scanner {
@@ -58,6 +55,7 @@ class Scanner {
   /// Models are not tried below this index, and each failure moves it further.
   Integer rough_until_;
   long patience_ = 1;
+  double stepped_before_ = 0;
   bool has_sought_tie_ = false;
 };
 

@@ -1,6 +1,6 @@
 #include "recurrence/queries/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formula/calculus.hpp"
 #include "recurrence/tail/tail.hpp"
@@ -60,11 +60,11 @@ class Searcher {
       }
       if (!first_doubt_) {
         first_doubt_ = scanner_.position();
-        doubt_ = fmt::format(
-            fmt::runtime(
-                is_known ? "at k = {} it fails for values that no sequence was shown to take and go on from"
-                         : "at k = {} the two sides cannot be told apart, or one may be undefined"),
-            first_doubt_->get_str());
+        const auto moves = [](const Formula& relation) { return !relation.is_constant(); };
+        doubt_ =
+            std::ranges::any_of(relations_, moves) ? fmt::format("at k = {} ", first_doubt_->get_str()) : "";
+        doubt_ += is_known ? "it fails for values that no sequence was shown to take and go on from"
+                           : "the two sides cannot be told apart, or one may be undefined";
       }
       if (++doubts_ >= most_doubts) return true;
     }

@@ -1,6 +1,6 @@
 #include "recurrence/queries/supremum.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "recurrence/symbolic/ties.hpp"
 #include "recurrence/tail/tail.hpp"

@@ -2,8 +2,10 @@
 
 #include "formula/calculus.hpp"
 #include "recurrence/engine/exact.hpp"
+#include "recurrence/families/corners.hpp"
+#include "recurrence/families/family_reads.hpp"
+#include "recurrence/families/linked_lines.hpp"
 #include "recurrence/queries/answering.hpp"
-#include "recurrence/queries/family_reads.hpp"
 #include "recurrence/queries/supremum.hpp"
 #include "recurrence/symbolic/ties.hpp"
 #include "recurrence/tail/tail.hpp"
@@ -11,18 +13,32 @@
 namespace sgdcert {
 namespace {
 
-/// Checks that reading each family at its largest describes some member, and says whether that gives the
-/// formula's largest value too.
-bool require_largest_member(const Formula& formula, const Range& range, Budget& budget) {
+/// A formula's largest value for any members of the families that it reads, or else a bound on that.
+FamilyReads::End largest_value(const Formula& formula, const Range& range, const System& given,
+                               Budget& budget) {
+  if (!reads_family(formula)) return {formula, true};
   const FamilyReads families(formula, range, budget);
   families.require_members();
   require_single_reads(formula);
-  return families.increases_in_all(formula, range);
+  FamilyReads::End largest = highest_value(formula, range, families, budget);
+  LinkedLines links(formula, range, given, families, budget);
+  largest.is_taken = largest.is_taken && (links.allow_any_members() ||
+                                          (largest.value == formula && links.allow_largest_members()));
+  return largest;
 }
 
-constexpr const char* read_at_largest =
-    "each sequence given by an inequality is read at its largest value, which need not make this formula "
-    "largest";
+/// A value that is known only as a bound stands if some members come up to its lower end.
+void require_attained(const Finding& finding, const Formula& formula, const std::optional<Range>& range,
+                      const Options& options, const System& given) {
+  const Interval& bound = finding.value.value();
+  if (range && bound.is_finite()) {
+    const Formula least = finding.exact ? Formula(*finding.exact) : Formula(Interval::exactly(bound.lo()));
+    if (decide(formula < least, *range, options, given).verdict == Verdict::refuted) return;
+  }
+  throw Undecided(fmt::format(
+      "it is at most {}, but no sequence that obeys every given line for long enough was shown to reach that",
+      to_decimal(bound, options.digits).hi));
+}
 
 void report(Finding& finding, const Interval& value, int digits) {
   finding.verdict = Verdict::proved;
@@ -64,33 +80,34 @@ bool report_limit(Finding& finding, const Formula& formula, Tail& tail, int digi
   return !finding.wide;
 }
 
+void report_value(Finding& finding, const Formula& formula, Budget& budget) {
+  const int digits = budget.options().digits;
+  if (formula.number()) return report(finding, *formula.number(), digits);
+  Ladder ladder(first_precision(digits), budget);
+  // Rationals give short computations exactly, and are the only way to show a true zero.
+  if (const auto exact = evaluate_exactly(formula, budget, 5e4)) return report(finding, *exact, digits);
+  Interval value = Interval::undefined();
+  try {
+    value = ladder.rung(0).at(formula);
+  } catch (const NeedsPrecision&) {
+    // The higher rungs follow.
+  }
+  if (!value.is_positive() && !value.is_negative()) {
+    if (const auto exact = evaluate_exactly(formula, budget, 1e8)) return report(finding, *exact, digits);
+    if (is_symbolic_zero(formula, ladder.rung(1))) return report(finding, Rational(), digits);
+  }
+  if (!value.is_finite() || !value.has_digits(digits)) value = refined_value(formula, 0, digits, ladder);
+  report(finding, value, digits);
+}
+
 }  // namespace
 
-Finding show(const Formula& formula, const Options& options) {
+Finding show(const Formula& formula, const Options& options, const System& given) {
   require_shape(formula, false, false);
   return answer(formula.text(), options, [&](Finding& finding, Budget& budget) {
-    if (formula.number()) return report(finding, *formula.number(), options.digits);
-    if (!require_largest_member(formula, {0, 0}, budget)) finding.notes.emplace_back(read_at_largest);
-    Ladder ladder(first_precision(options.digits), budget);
-    // Rationals give short computations exactly, and are the only way to show a true zero.
-    if (const auto exact = evaluate_exactly(formula, budget, 5e4))
-      return report(finding, *exact, options.digits);
-    Interval value = Interval::undefined();
-    try {
-      value = ladder.rung(0).at(formula);
-    } catch (const NeedsPrecision&) {
-      // The higher rungs follow.
-    }
-    if (!value.is_positive() && !value.is_negative()) {
-      if (const auto exact = evaluate_exactly(formula, budget, 1e8))
-        return report(finding, *exact, options.digits);
-      if (is_symbolic_zero(formula, ladder.rung(1))) return report(finding, Rational(), options.digits);
-    }
-    report(finding,
-           value.is_finite() && value.has_digits(options.digits)
-               ? value
-               : refined_value(formula, 0, options.digits, ladder),
-           options.digits);
+    const auto [largest, is_taken] = largest_value(formula, {0, 0}, given, budget);
+    report_value(finding, largest, budget);
+    if (!is_taken) require_attained(finding, formula, Range{0, 0}, options, given);
   });
 }
 
@@ -105,40 +122,32 @@ std::optional<Rational> exact_value(const Formula& formula, const Options& optio
   require_shape(formula, false, false);
   return answer({}, options,
                 [&](Finding& finding, Budget& budget) {
-                  require_largest_member(formula, {0, 0}, budget);
-                  finding.exact = evaluate_exactly(formula, budget, budget.search_left() / 2);
+                  const auto [largest, is_taken] = largest_value(formula, {0, 0}, {}, budget);
+                  if (is_taken) finding.exact = evaluate_exactly(largest, budget, budget.search_left() / 2);
                 })
       .exact;
 }
 
-Finding supremum(const Formula& formula, const Range& range, const Options& options) {
+Finding supremum(const Formula& formula, const Range& range, const Options& options, const System& given) {
   require_shape(formula, false, true);
-  return answer(fmt::format("sup {} for {}", formula.text(), range_text(range)), options,
-                [&](Finding& finding, Budget& budget) {
-                  if (!require_largest_member(formula, range, budget)) {
-                    throw Undecided(
-                        "the formula was not shown to increase with each sequence that is given by an "
-                        "inequality; give it with =");
-                  }
-                  if (!FamilyReads(formula, range, budget).all_values_go_on(formula, range.first)) {
-                    finding.notes.emplace_back(
-                        "this is the supremum of the largest values; a sequence that takes one was not shown "
-                        "to be able to go on");
-                  }
-                  Ladder ladder(first_precision(options.digits), budget);
-                  report(finding,
-                         range.last ? largest_on(formula, {range.first, *range.last}, options.digits, ladder)
-                                    : supremum_from(formula, range.first, options.digits, ladder),
-                         options.digits);
-                });
+  const std::string statement = fmt::format("sup {} for {}", formula.text(), range_text(range));
+  return answer(statement, options, [&](Finding& finding, Budget& budget) {
+    const auto [largest, is_taken] = largest_value(formula, range, given, budget);
+    Ladder ladder(first_precision(options.digits), budget);
+    report(finding,
+           range.last ? largest_on(largest, {range.first, *range.last}, options.digits, ladder)
+                      : supremum_from(largest, range.first, options.digits, ladder),
+           options.digits);
+    if (!is_taken) require_attained(finding, formula, range, options, given);
+  });
 }
 
-Finding limit(const Formula& formula, const Options& options) {
+Finding limit(const Formula& formula, const Options& options, const System& given) {
   require_shape(formula, false, true);
   return answer("limit " + formula.text(), options, [&](Finding& finding, Budget& budget) {
     const Budget::OpenEnded open_ended(budget);
     // Far enough out for factors such as log k to have their final sign.
-    if (!require_largest_member(formula, {1000}, budget)) finding.notes.emplace_back(read_at_largest);
+    const auto [largest, is_taken] = largest_value(formula, {1000}, given, budget);
     Ladder ladder(first_precision(options.digits), budget);
     std::size_t level = 0;
     std::size_t round = 0;
@@ -146,7 +155,7 @@ Finding limit(const Formula& formula, const Options& options) {
       try {
         const std::optional<Interval> before = finding.value;
         Tail tail(threshold, tail_order(round++), ladder.rung(level));
-        if (report_limit(finding, formula, tail, options.digits)) break;
+        if (report_limit(finding, largest, tail, options.digits)) break;
         if (!before || before->width() > BigFloat(2) * finding.value->width()) continue;
         if (level > 1 || (level > 0 && formula.contains(Op::enclosed))) break;
         ++level;
@@ -161,6 +170,7 @@ Finding limit(const Formula& formula, const Options& options) {
     }
     if (!finding.value) throw Undecided(finding.reason.empty() ? NeedsPrecision().what() : finding.reason);
     finding.reason.clear();
+    if (!is_taken) require_attained(finding, formula, {}, options, given);
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include "recurrence/symbolic/normal_form.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formula/calculus.hpp"
 #include "recurrence/engine/point_algebra.hpp"
@@ -27,6 +27,8 @@ Formula NormalForms::share() {
 }
 
 Polynomial NormalForms::atom_for(Kind kind, const Polynomial& argument, const Formula& formula) {
+  // A function of an argument that cancels may fold to a number, which has no parts and is no unknown.
+  if (formula.number() && kind != Kind::prime && kind != Kind::sum) return Polynomial(*formula.number());
   const auto [entry, is_new] = atom_ids_.try_emplace(formula, atoms_.size());
   if (is_new) atoms_.push_back({kind, argument, formula});
   return Polynomial(1, {{entry->second, 1}});

@@ -2,7 +2,7 @@
 
 #include "recurrence/tail/expansion.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sgdcert {
 namespace {

@@ -1,6 +1,6 @@
 #include "recurrence/tail/tail.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formula/calculus.hpp"
 #include "recurrence/engine/families.hpp"
@@ -179,9 +179,30 @@ Expansion Tail::expand_sequence(const Formula& read) {
   return envelope(*this, Polynomial(1) - forms_(step.slope), offset, read.at(expansions_.threshold()));
 }
 
+Formula Tail::without_settled_branches(const Formula& formula) {
+  const auto hides_read = [](const Formula& part) {
+    return part.op() == Op::choose && (part[1].contains(Op::read) || part[2].contains(Op::read));
+  };
+  std::vector<std::pair<Formula, Formula>> settled;
+  for (const Formula& branch : parts_of(formula, hides_read)) {
+    is_shown([&] {
+      Interval holds = 1;
+      for (const Formula& relation : relations_of(branch[0])) {
+        holds *= truth_value(relation.op(), forms_.sign_range(form_of(slack_of(relation))));
+      }
+      const Formula taken = without_settled_branches(branch[holds.is_zero() ? 2 : 1]);
+      if (holds.is_point() || taken == without_settled_branches(branch[2]))
+        settled.emplace_back(branch, taken);
+      return true;
+    });
+  }
+  return formula.replace(settled);
+}
+
 bool Tail::carries_on(const Formula& relation) {
   note_shifts(relation);
-  return is_inductive(relation.op(), slack_of(relation), expansions_.threshold(), forms_, probe_);
+  return is_inductive(relation.op(), without_settled_branches(slack_of(relation)), expansions_.threshold(),
+                      forms_, probe_);
 }
 
 std::optional<bool> Tail::truth(const Formula& relation) {

@@ -27,6 +27,8 @@ class Tail final : public Domain {
 
  private:
   void note_shifts(const Formula& formula);
+  /// Without the `if`s around sequences that make no difference here.
+  Formula without_settled_branches(const Formula& formula);
   Polynomial form_of(const Formula& formula);
   Expansion expand(const Monomial& monomial);
   Expansion expand_atom(AtomId id, const Rational& exponent);

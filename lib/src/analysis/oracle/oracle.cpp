@@ -4,10 +4,11 @@
 
 #include "sgdcert/analysis/oracle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "analysis/oracle/least_spread.hpp"
 #include "analysis/plan/quantity.hpp"
 #include "numeric/double_interval.hpp"
 #include "sgdcert/numeric/decimal.hpp"
@@ -31,7 +32,7 @@ struct Grouping {
 class Oracle {
  public:
   Oracle(const Problem& problem, const Run& run, const OracleOptions& oracle, const Options& options)
-      : oracle_(oracle) {
+      : problem_(problem), run_(run), oracle_(oracle), options_(options) {
     if (oracle.false_alarm <= 0 || oracle.false_alarm >= 1) {
       throw InputError("the false-alarm rate must be above 0 and below 1");
     }
@@ -57,7 +58,7 @@ class Oracle {
     check_shape(iterates);
     const Grouping for_mean = best_grouping(iterates.rows());
     const Grouping for_spread =
-        grouping(iterates.rows(), std::min<long>(most_groups, iterates.rows() - 1) | 1);
+        grouping(iterates.rows(), std::min<long>(most_groups, iterates.rows() - 1) | 1, 2);
     // Chebyshev: a group's mean is more than this many deviations off with probability at most p.
     const Interval mean_limit = 1 / sqrt(for_mean.size * for_mean.straying);
     // Markov: its mean squared error is more than 1/p variances with probability at most p.
@@ -77,15 +78,23 @@ class Oracle {
             "a correct optimizer fails this test with probability at most {}; passing does not "
             "prove that it is correct",
             oracle_.false_alarm.text())},
-        .children = {std::move(mean), std::move(spread)}};
-    const Outcome worst = outcome(finding.children);
+        .children = {std::move(mean), std::move(spread)},
+        .is_statistical = true};
+    finding.notes.push_back("SGD here is: " + describe_method(run_));
+    auto least = test_least_spread(
+        {problem_, run_, moments_.variance, tolerance_, log_share_ - log(Interval(4))}, iterates, options_);
+    if (!least)
+      finding.notes.emplace_back(
+          "too little spread was not tested, since the runs are long; a larger --effort allows it");
+    const Outcome worst = std::max(outcome(finding.children), least ? outcome(*least) : Outcome::as_stated);
     if (worst != Outcome::as_stated)
       finding.verdict = worst == Outcome::failed ? Verdict::refuted : Verdict::unknown;
+    add_power(finding, iterates.rows(), 2 * (mean_limit * largest_deviation_ + tolerance_));
+    if (least) finding.children.push_back(std::move(*least));
     // The parent alone carries the outcome, so that a refutation can be expected of it.
     for (Finding& part : finding.children) {
       if (part.verdict == Verdict::refuted) part.expected = Verdict::refuted;
     }
-    add_power(finding, iterates.rows(), 2 * (mean_limit * largest_deviation_ + tolerance_));
     return finding;
   }
 
@@ -119,8 +128,8 @@ class Oracle {
   }
 
   /// The smaller root of 4 p (1 - p) = c is c / (2 + 2 sqrt(1 - c)).
-  Grouping grouping(long runs, long groups) const {
-    const Interval c = exp(2 * log_share_ / groups);
+  Grouping grouping(long runs, long groups, int share_divisor = 1) const {
+    const Interval c = exp(2 * (log_share_ - log(Interval(share_divisor))) / groups);
     return {groups, runs / groups, c / (2 + 2 * sqrt(1 - c))};
   }
 
@@ -143,8 +152,7 @@ class Oracle {
     for (long group = 0; group < grouping.groups; ++group) {
       DoubleInterval sum;
       for (long row = group * grouping.size; row < (group + 1) * grouping.size; ++row) {
-        const double x = iterates(row, static_cast<long>(column));
-        const DoubleInterval error = DoubleInterval::ball(x, 0x1p-52 * std::abs(x) + 0x1p-1074) - mean;
+        const DoubleInterval error = DoubleInterval::around(iterates(row, static_cast<long>(column))) - mean;
         sum += squares ? square(error) : error;
       }
       lows.push_back(sum.lo());
@@ -165,7 +173,7 @@ class Oracle {
     for (std::size_t i = 0; i < dimension(); ++i) {
       const Interval value = statistic(i);
       const Interval limit = deviations_allowed * deviations_[i] + tolerance_;
-      Finding finding{.statement = name, .verdict = at_most(value, limit).verdict};
+      Finding finding{.statement = name, .verdict = at_most(value, limit).verdict, .is_statistical = true};
       const std::pair rank(outcome(finding), (value / limit).hi());
       if (i > 0 && !(rank > worst_rank)) continue;
       finding.reason =
@@ -189,12 +197,16 @@ class Oracle {
     finding.reason = fmt::format("a shift of {} needs {} runs", oracle_.shift->text(), needed.get_str());
   }
 
+  const Problem& problem_;
+  const Run& run_;
   OracleOptions oracle_;
+  Options options_;
   IterateMoments moments_;
   std::vector<Interval> deviations_;
   Interval largest_deviation_;
   Interval tolerance_;
-  Interval log_share_;  ///< Each coordinate's mean and spread get an equal share of the false-alarm rate.
+  Interval
+      log_share_;  ///< Of the false-alarm rate: each coordinate's mean gets this, and its spread as much.
 };
 
 }  // namespace

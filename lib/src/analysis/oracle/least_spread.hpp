@@ -1,0 +1,25 @@
+#pragma once
+
+// The test for too little spread. docs/oracle.md proves its false-alarm rate.
+
+#include <Eigen/Core>
+#include <optional>
+#include <vector>
+
+#include "sgdcert/analysis/analyze.hpp"
+
+namespace sgdcert::analysis {
+
+struct SpreadTest {
+  const Problem& problem;
+  const Run& run;
+  const std::vector<Interval>& variances;
+  Interval tolerance;
+  Interval log_share;  ///< Of the false-alarm rate, for each coordinate's test and for its reference.
+};
+
+/// Empty if the reference runs would take too long.
+std::optional<Finding> test_least_spread(const SpreadTest& test, const Eigen::MatrixXd& iterates,
+                                         const Options& options);
+
+}  // namespace sgdcert::analysis
