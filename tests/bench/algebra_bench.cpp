@@ -1,4 +1,3 @@
-#include <arb_mat.h>
 #include <cblas.h>
 #include <fmt/format.h>
 #include <lapacke.h>
@@ -7,6 +6,7 @@
 
 #include <random>
 
+#include "../support/arb.hpp"
 #include "harness.hpp"
 #include "one_core.hpp"
 #include "sgdcert/problem/linear_algebra.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <arb.h>
-
+#include "../support/arb.hpp"
 #include "harness.hpp"
 
 namespace sgdcert::bench {

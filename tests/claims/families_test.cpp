@@ -155,6 +155,20 @@ BOOST_AUTO_TEST_CASE(a_falling_formula_is_largest_at_the_least_member) {
                               free.value->width() < 11)));
 }
 
+BOOST_AUTO_TEST_CASE(a_lower_end_needs_an_index_that_exists) {
+  for (const char* question : {"show -u(-1)", "show 10 - u(0.5)", "show sup 10 - u(k-3) for k in 0..5"}) {
+    BOOST_CHECK_THROW(only(std::string("given u(0) <= 2\ngiven u(k+1) <= u(k)/2\n") + question), InputError);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_member_cannot_go_on_from_outside_the_domain_of_its_step) {
+  const std::string lines =
+      "given u(0) = 100\ngiven u(k+1) <= log(u(k))\ngiven v(0) = 0\ngiven v(k+1) = v(k)\n";
+  BOOST_TEST((only(lines + "prove u(1) >= 0.5 + v(2)").verdict != Verdict::refuted));
+  const Finding value = only(lines + "show v(2) - u(1)");
+  BOOST_TEST((value.verdict == Verdict::unknown || answers(value, -1)));
+}
+
 BOOST_AUTO_TEST_CASE(a_counter_example_obeys_linked_lines) {
   const std::string s = "given s(0) <= 100\ngiven s(k+1) <= 100\n";
   const std::string claim = "prove sum(k = 0..T-1, s(k)/10) <= 1 + T/100 for T >= 1";

@@ -2,8 +2,6 @@
 
 // Random operands, and the independent values that results are held against.
 
-#include <arb.h>
-
 #include <bit>
 #include <boost/test/unit_test.hpp>
 #include <cfloat>
@@ -13,6 +11,7 @@
 
 #include "numeric/double_interval.hpp"
 #include "sgdcert/numeric/decimal.hpp"
+#include "support/arb.hpp"
 
 namespace sgdcert::numeric_test {
 

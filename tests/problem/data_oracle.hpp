@@ -3,13 +3,12 @@
 // A data set's constants, straight from their definitions. Square roots and exponentials are taken to 600
 // bits, far beyond any width that is tested; the rest is exact.
 
-#include <arb.h>
-
 #include <algorithm>
 #include <string>
 
 #include "problem/exact_algebra.hpp"
 #include "sgdcert/problem/data_set.hpp"
+#include "support/arb.hpp"
 
 namespace sgdcert::test {
 

@@ -1,10 +1,9 @@
 // Jumps against stepping, and against Arb's special functions where no stepping reaches.
 
-#include <arb_hypgeom.h>
-
 #include "numeric/oracle.hpp"
 #include "recurrence/random_recurrence.hpp"
 #include "sgdcert/claims/check.hpp"
+#include "support/arb.hpp"
 
 BOOST_AUTO_TEST_SUITE(jumps)
 

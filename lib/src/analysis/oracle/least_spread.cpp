@@ -66,7 +66,7 @@ std::optional<Finding> test_least_spread(const SpreadTest& test, const Eigen::Ma
     if (!variance.is_positive()) continue;
     Interval expected = Rational(1, 6);
     if (reference) {
-      const Interval seen = mean_score(*reference, i, variance, test.tolerance);
+      const Interval seen = mean_score(*reference, i, variance, test.reference_tolerance);
       if (!seen.is_positive()) continue;
       const Interval least = Interval::exactly(seen.lo());
       expected =

@@ -15,6 +15,7 @@ struct SpreadTest {
   const Run& run;
   const std::vector<Interval>& variances;
   Interval tolerance;
+  Interval reference_tolerance;  ///< For the rounding of our own runs.
   Interval log_share;  ///< Of the false-alarm rate, for each coordinate's test and for its reference.
 };
 

@@ -51,6 +51,7 @@ class Oracle {
     }
     if (!scale.is_finite()) throw Undecided("the exact moments could not be enclosed");
     tolerance_ = oracle.tolerance ? Interval(*oracle.tolerance) : upper_end(scale / 100'000);
+    reference_tolerance_ = upper_end(scale / 1'000'000'000);
     log_share_ = log(Interval(oracle.false_alarm / (2 * dimension())));
   }
 
@@ -82,7 +83,8 @@ class Oracle {
         .is_statistical = true};
     finding.notes.push_back("SGD here is: " + describe_method(run_));
     auto least = test_least_spread(
-        {problem_, run_, moments_.variance, tolerance_, log_share_ - log(Interval(4))}, iterates, options_);
+        {problem_, run_, moments_.variance, tolerance_, reference_tolerance_, log_share_ - log(Interval(4))},
+        iterates, options_);
     if (!least)
       finding.notes.emplace_back(
           "too little spread was not tested, since the runs are long; a larger --effort allows it");
@@ -205,6 +207,7 @@ class Oracle {
   std::vector<Interval> deviations_;
   Interval largest_deviation_;
   Interval tolerance_;
+  Interval reference_tolerance_;
   Interval
       log_share_;  ///< Of the false-alarm rate: each coordinate's mean gets this, and its spread as much.
 };

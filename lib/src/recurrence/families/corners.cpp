@@ -92,6 +92,18 @@ Formula corners_of_relation(const Formula& relation, const FamilyReads* lasting,
   return all_of(cases);
 }
 
+/// A lower end need not read the sequence, and must still be undefined at an index that the sequence lacks.
+FamilyReads::End where_defined(FamilyReads::End end, const Read& read) {
+  const Formula::Line* line = read.index.line();
+  const bool is_whole = line != nullptr && line->slope.is_integer() && line->intercept.is_integer();
+  if (!is_whole) {
+    end.value = end.value + 0 * read.formula();
+  } else if (read.sequence.given() != Given::running_total) {
+    end.value = choose(read.index < read.sequence.first(), read.formula(), end.value);
+  }
+  return end;
+}
+
 /// By the formula's shape, or else by the sign of its derivative for all members.
 Trend trend_in_read(const Formula& formula, const NamedReads& named, std::size_t position, const Range& range,
                     Budget& budget) {
@@ -157,7 +169,7 @@ FamilyReads::End highest_value(const Formula& formula, const Range& range, const
       return formula.replace(named.values[i], end.value);
     };
     result.value = trend == Trend::increasing   ? at(families.highest(read))
-                   : trend == Trend::decreasing ? at(families.lowest(read))
+                   : trend == Trend::decreasing ? at(where_defined(families.lowest(read), read))
                                                 : max(at(families.highest(read)), at(families.lowest(read)));
   }
   return result;

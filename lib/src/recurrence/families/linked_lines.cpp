@@ -11,8 +11,8 @@
 namespace sgdcert {
 namespace {
 
-/// Whether a step may be undefined for some members of what it reads, and defined for others.
-bool domain_depends_on_members(const Sequence& sequence) {
+/// Whether a step may be undefined for some values of the sequences in it, and defined for others.
+bool domain_depends_on_values(const Sequence& sequence) {
   const auto varies = [&](const Formula& x) { return x.depends_on(sequence.state()) || reads_family(x); };
   const auto is_partial = [&](const Formula& f) {
     if (f.op() == Op::divide) return varies(f[1]);
@@ -22,7 +22,11 @@ bool domain_depends_on_members(const Sequence& sequence) {
         f.op() == Op::power || f.op() == Op::log || f.op() == Op::sqrt || f.op() == Op::choose;
     return has_domain && varies(f[0]);
   };
-  return reads_family(sequence.step()) && !parts_of(sequence.step(), is_partial).empty();
+  return !parts_of(sequence.step(), is_partial).empty();
+}
+
+bool domain_depends_on_members(const Sequence& sequence) {
+  return reads_family(sequence.step()) && domain_depends_on_values(sequence);
 }
 
 }  // namespace
@@ -66,8 +70,8 @@ bool LinkedLines::is_harmless(const Sequence& sequence) {
            holds_for_all_members(step_from_zero(sequence.recurrence()) >= 0, steps_between(from + 1, last),
                                  budget_);
   } catch (const Undefined&) {
-    // A line that reads no family binds nothing where it is undefined, as past the end of its table.
-    return !reads_family(sequence.step());
+    // A line binds nothing where it is undefined whatever the values, as past the end of its table.
+    return !reads_family(sequence.step()) && !domain_depends_on_values(sequence);
   }
 }
 
