@@ -4,6 +4,7 @@
 #include "cli/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <cstdio>
 
 namespace sgdcert::cli {
 namespace {
@@ -17,8 +18,14 @@ std::string indented(const std::string& lines) {
   return text + "\n";
 }
 
+/// CLI11's own footer would be wrapped, from version 2.5 on, and an example could not be copied.
+void answer(const CLI::App& app, const CLI::Success& request, const std::string& examples) {
+  app.exit(request);
+  if (dynamic_cast<const CLI::CallForHelp*>(&request) != nullptr)
+    std::printf("Example:\n%s\n%s\n", examples.c_str(), exit_statuses);
+}
+
 void declare(CLI::App& app, const Command& command) {
-  app.footer("Example:\n" + indented(command.example) + "\n" + exit_statuses);
   if (const Command::Operands& operands = command.operands; !operands.name.empty()) {
     CLI::Option* option =
         app.add_option(operands.name)->description(operands.help)->required(operands.required);
@@ -59,11 +66,13 @@ std::optional<Invocation> read_command_line(const std::vector<Command>& commands
     names += (names.empty() ? "" : ", ") + command.name;
     examples += indented(command.example.substr(0, command.example.find('\n')));
   }
-  app.footer("Examples:\n" + examples + "\n" + exit_statuses);
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    for (const Command& command : commands) {
+      if (app.got_subcommand(command.name)) examples = indented(command.example);
+    }
+    answer(app, request, examples);
     return {};
   } catch (const CLI::ParseError& error) {
     if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
@@ -84,7 +93,7 @@ std::optional<Invocation> read_command_line(const Command& command, int count, c
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    answer(app, request, indented(command.example));
     return {};
   } catch (const CLI::ParseError& error) {
     throw InputError(std::string(error.what()) + "; see '" + command.name + " --help'");
