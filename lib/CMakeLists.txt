@@ -8,6 +8,8 @@ add_library(sgdcert STATIC)
 add_library(sgdcert::sgdcert ALIAS sgdcert)
 set_target_properties(sgdcert PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
 target_compile_features(sgdcert PUBLIC cxx_std_20)
+# No default may stand in for an operator that a switch leaves out.
+target_compile_options(sgdcert PRIVATE -Wswitch-enum)
 target_include_directories(sgdcert PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(sgdcert
   PUBLIC PkgConfig::SGDCERT_MPFR Eigen3::Eigen

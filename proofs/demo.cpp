@@ -70,7 +70,7 @@ Outcome show_bounds(const std::string& path) {
   for (const Theorem& theorem : theorems()) {
     const Finding* bound = outputs.find(theorem.name);
     if (!bound) {
-      const auto absent = std::ranges::find(outputs.not_applicable, theorem.name, &Outputs::Absent::name);
+      const auto absent = std::ranges::find(outputs.not_applicable, theorem.name, &Absent::name);
       fmt::print("  {:27} not applicable: {}\n", theorem.name, absent->reason);
     } else if (bound->value && !bound->children.empty()) {
       fmt::print("  {:27} at most {}, under {} times the truth\n", theorem.name,

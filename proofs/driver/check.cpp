@@ -125,11 +125,9 @@ Formula Check::limit(std::string statement, const Formula& sequence) {
 }
 
 void Check::prove_below(const std::string& statement, const Formula& lower, const Formula& upper) {
-  const auto start = [](const Formula& read) { return read[0][1]; };
-  const auto offset = [](const Formula& read) { return read[0][2].replace(Formula::state(), 0); };
-  const auto factor = [&](const Formula& read) {
-    return read[0][2].replace(Formula::state(), 1) - offset(read);
-  };
+  const auto start = [](const Formula& read) { return Read(read).sequence.start(); };
+  const auto offset = [](const Formula& read) { return Read(read).sequence.step_from(0); };
+  const auto factor = [&](const Formula& read) { return Read(read).sequence.step_from(1) - offset(read); };
   Finding induction{.verdict = Verdict::proved,
                     .method = "induction, on the start, the factor and the offset"};
   for (const Formula& condition :

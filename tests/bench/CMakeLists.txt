@@ -5,7 +5,8 @@ target_compile_definitions(sgdcert_bench PRIVATE SGDCERT_SOURCE_DIR="${PROJECT_S
 target_link_libraries(sgdcert_bench PRIVATE sgdcert Boost::headers fmt::fmt PkgConfig::SGDCERT_HWY arb)
 
 # The peers get their best flags. The library, which is linked in, keeps its own.
-target_compile_options(sgdcert_bench PRIVATE -O3 -march=native)
+# The other two are for the headers of Highway and of g++ 12 on a processor with AVX-512.
+target_compile_options(sgdcert_bench PRIVATE -O3 -march=native -DHWY_WANT_AVX3_DL -Wno-maybe-uninitialized)
 
 target_link_libraries(sgdcert_bench PRIVATE lapacke openblas)
 target_compile_definitions(sgdcert_bench PRIVATE SGDCERT_PROGRAM="$<TARGET_FILE:sgdcert_cli>")

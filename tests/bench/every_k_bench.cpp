@@ -39,8 +39,16 @@ void horizon_rows(double arb) {
   const double middle = time_to(12, 10);
   row("  time from 10^12 to 10^18 over that from 10^6 to 10^12", "",
       at_most((farthest - middle) / (middle - nearest), 1.25));
-  for (const int digits : {30, 100})
-    row(fmt::format("  to {} digits", digits), duration(time_to(18, digits)));
+  for (const auto& [digits, goal] : {std::pair{25, 8}, {30, 150}, {100, 150}}) {
+    const double time = time_to(18, digits);
+    row(fmt::format("  to {} digits", digits), duration(time), at_most(time / farthest, goal));
+  }
+  // (6) forgets its start, so only its last stretch needs the digits. A sum needs them all the way.
+  const Statement sum = Claims::parse("show sum(j = 1..10^18, 1/(j + 10)^0.7)").statements[0];
+  for (const int digits : {10, 25, 100}) {
+    row(fmt::format("A sum of 10^18 powers, to {} digits", digits),
+        duration(seconds([&] { check(sum, {.digits = digits}); })));
+  }
 }
 
 void run() {

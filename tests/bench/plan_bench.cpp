@@ -6,6 +6,7 @@
 
 #include <cstdio>
 
+#include "analysis/parts.hpp"
 #include "harness.hpp"
 #include "sgdcert/recurrence/trace.hpp"
 
@@ -22,7 +23,8 @@ void time_bound(const std::string& schedule, const std::string& level) {
   const std::string goal = "bound.recurrence6 <= " + level;
   const Run run = reach(problem, {{Schedule::parse(schedule)}}, goal).runs.front();
   const Guarantee bound =
-      guarantees("bound.recurrence6", setting_of(certify(problem).constants, run)).front();
+      guarantees("bound.recurrence6", analysis::setting_of(analysis::certify(problem).constants, run))
+          .front();
   const double one = seconds([&] { keep(evaluate(bound, run.steps)); });
   against_one(fmt::format("--reach, {} to {:.2g} steps", schedule, run.steps.get_d()),
               seconds([&] { keep(reach(problem, {run}, goal)); }), one);
@@ -59,7 +61,7 @@ void time_modes() {
 
   const std::string goal = "exact.gap <= 0.01";
   const Run run = reach(problem, {runs.back()}, goal).runs.front();
-  const Quadratic modes = certify(problem).quadratic.value();
+  const Quadratic modes = analysis::certify(problem).quadratic.value();
   const double one = seconds([&] { keep(expected_error(modes, run.sgd(), run.steps)); }, Clock::wall);
   against_one(fmt::format("--reach on 1000 modes, {} steps", run.steps.get_str()),
               seconds([&] { keep(reach(problem, {run}, goal)); }, Clock::wall), one, false);

@@ -1,9 +1,9 @@
-#include "claims/free/atoms.hpp"
+#include "claims/free_constants/atoms.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "claims/free/region.hpp"
+#include "claims/free_constants/region.hpp"
 #include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert::test {
@@ -13,9 +13,9 @@ BOOST_AUTO_TEST_SUITE(what_z3_is_told)
 namespace {
 
 /// Unknown where it is undefined.
-Verdict verdict_at(const Formula& condition, const formal::Point& point) {
+Verdict verdict_at(const Formula& condition, const free_constants::Point& point) {
   try {
-    return decide(formal::at_point(condition, point), {.effort = 1e-3}).verdict;
+    return decide(free_constants::at_point(condition, point), {.effort = 1e-3}).verdict;
   } catch (const InputError&) {
     return Verdict::unknown;
   }
@@ -54,12 +54,12 @@ BOOST_AUTO_TEST_CASE(no_rule_is_ever_false) {
   std::mt19937 random(11);
   int confirmed = 0;
   for (int round = 0; round < 40; ++round) {
-    const formal::Point point{{x, small_number(random)},
-                              {y, small_number(random)},
-                              {p, small_number(random)},
-                              {Formula::index(), round % 5 - 1}};
+    const free_constants::Point point{{x, small_number(random)},
+                                      {y, small_number(random)},
+                                      {p, small_number(random)},
+                                      {Formula::index(), round % 5 - 1}};
     for (const auto& atoms : groups) {
-      for (const auto& tier : formal::rules_for(atoms)) {
+      for (const auto& tier : free_constants::rules_for(atoms)) {
         for (const auto& [when, then] : tier) {
           if (verdict_at(when, point) != Verdict::proved) continue;
           const Verdict verdict = verdict_at(then, point);
@@ -76,20 +76,21 @@ BOOST_AUTO_TEST_CASE(no_rule_is_ever_false) {
 BOOST_AUTO_TEST_CASE(the_encoding_agrees_with_rationals) {
   const FloatEnvironment environment;
   const std::vector<Formula> variables{Formula::variable("x"), Formula::variable("y")};
-  formal::Allowance allowance({.effort = 100});
-  formal::Solver solver(allowance);
+  Budget budget({.effort = 100});
+  free_constants::Solver solver(budget);
   std::mt19937 random(13);
   int true_count = 0;
   for (int round = 0; round < 300; ++round) {
     const Formula left = random_formula(random, variables, 3),
                   right = random_formula(random, variables, round % 3);
     const Formula goal = round % 4 == 0 ? equal(left, left) : round % 2 == 0 ? left < right : left <= right;
-    formal::Point point;
+    free_constants::Point point;
     std::vector<Formula> facts;
     facts.reserve(variables.size());
     for (const Formula& x : variables) facts.push_back(equal(x, point[x] = small_number(random)));
     const bool is_true = verdict_at(goal, point) == Verdict::proved;
-    const auto expected = is_true ? formal::Solution::Kind::none : formal::Solution::Kind::found;
+    const auto expected =
+        is_true ? free_constants::Solution::Kind::none : free_constants::Solution::Kind::found;
     BOOST_TEST((solver.solve(facts, goal, 1e9).kind == expected), goal.text());
     true_count += is_true ? 1 : 0;
   }

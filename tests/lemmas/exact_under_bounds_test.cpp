@@ -7,6 +7,7 @@
 #include <map>
 #include <random>
 
+#include "analysis/parts.hpp"
 #include "lemmas/values.hpp"
 #include "sgdcert/analysis/analyze.hpp"
 #include "sgdcert/lemmas/constant_step.hpp"
@@ -112,12 +113,12 @@ Formula gradient_bound(const Constant& sigma2, const Run& run, const std::vector
 }
 
 void try_all_theorems(Trials& trials, const Problem& source) {
-  const CertifiedProblem problem = certify(source);
+  const analysis::CertifiedProblem problem = analysis::certify(source);
   const Run run = trials.run(problem.constants.L.value());
   BOOST_TEST_INFO_SCOPE(
       fmt::format("{}, {} steps, batch {}", run.schedule.text, run.steps.get_str(), run.batch.get_str()));
   const std::vector<ExpectedError> errors = whole_run(problem.quadratic.value(), run);
-  Setting setting = setting_of(problem.constants, run);
+  Setting setting = analysis::setting_of(problem.constants, run);
   if (const auto& sigma2 = problem.constants.sigma2)
     setting.constants["G"] = gradient_bound(*sigma2, run, errors);
   for (const Finding& bound : run_bounds(setting).values) {
@@ -173,10 +174,10 @@ BOOST_AUTO_TEST_CASE(the_closed_forms) {
   Trials trials;
   for (int trial = 0; trial < 300; ++trial) {
     BOOST_TEST_INFO_SCOPE("trial " << trial);
-    const CertifiedProblem problem = certify(Problem{trials.spectrum()});
+    const analysis::CertifiedProblem problem = analysis::certify(Problem{trials.spectrum()});
     const Integer steps = trials.pick(1, 80);
     const Integer batch = trials.pick(1, 4);
-    const auto known = setting_of(problem.constants, {}).constants;
+    const auto known = analysis::setting_of(problem.constants, {}).constants;
     const auto compare = [&](const char* name, const Guarantee& lemma, Measure measure, const Formula& rate) {
       try {
         const Finding bound = evaluate(lemma, steps);

@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(no_bound_covers_momentum_or_averaging) {
   for (const Run& run : {Run{schedule, 10, 1, "0.5"_q}, Run{schedule, 10, 1, 0, true}}) {
     const Outputs outputs = outputs_of({two_modes()}, run);
     for (const std::string& name : run_bound_names()) {
-      BOOST_TEST(std::ranges::count(outputs.not_applicable, name, &Outputs::Absent::name) == 1);
+      BOOST_TEST(std::ranges::count(outputs.not_applicable, name, &Absent::name) == 1);
       BOOST_TEST(!outputs.find(name));
     }
   }

@@ -100,11 +100,11 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(long_spans_match_the_geometric_series, M, ModelKin
 BOOST_AUTO_TEST_CASE(doubles_refuse_a_span_that_they_cannot_resolve) {
   const Models<double, 53> models(34);
   const Rational offset = pow(Rational(2), -100);
-  for (const int shift : {800, 1002}) {
+  for (const int shift : {700, 1002}) {
     const Integer count = Integer(4'946'919) << shift;
     const Interval end = jump<double>(0, {count, {}, SpanModel<double>::constant(offset), {}}, false).end;
     BOOST_TEST(Truth(offset * count).fits(end));
-    BOOST_TEST(is_narrow(end, 1e-14) == (shift == 800));
+    BOOST_TEST(is_narrow(end, 1e-14) == (shift == 700));
   }
 }
 

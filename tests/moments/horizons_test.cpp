@@ -1,7 +1,7 @@
 // Squaring, the stationary solve, jumps and the stable step.
 
 #include "moments/oracle.hpp"
-#include "moments/unit_mode.hpp"
+#include "moments/spectrum/unit_mode.hpp"
 #include "support/error_text.hpp"
 
 namespace sgdcert::moments_test {
@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(squaring_holds_the_truth) {
         BOOST_TEST_CONTEXT(describe(problem, sgd)) {
           const ExpectedError truth = errors_of(problem, by_recursion(problem, sgd, 45));
           check_errors(walk_at(problem.quadratic, sgd, 45, {53, false, true}, true), truth, 6);
-          check_errors(walk_at(problem.quadratic, sgd, 45, {moments::pair_bits, true}, true), truth, 20);
+          check_errors(walk_at(problem.quadratic, sgd, 45, {pair_bits, true}, true), truth, 20);
         }
       }
     }
@@ -42,8 +42,7 @@ BOOST_AUTO_TEST_CASE(the_stationary_solve_agrees_with_squaring) {
       BOOST_TEST_CONTEXT(describe(problem, sgd)) {
         // After a million steps the average still remembers its start in the leading digits.
         const std::vector<Integer> stops{10, 1'000'000, far};
-        for (const auto& [level, digits] :
-             {std::pair{moments::Level{53}, 7}, {{moments::pair_bits, true}, 20}}) {
+        for (const auto& [level, digits] : {std::pair{moments::Level{53}, 7}, {{pair_bits, true}, 20}}) {
           const auto reports = shortcut_at(problem.quadratic, sgd, stops, level);
           BOOST_TEST_REQUIRE(reports.size() == 2);
           for (std::size_t i = 0; i < 2; ++i) {
@@ -89,7 +88,7 @@ BOOST_AUTO_TEST_CASE(jumps_and_interpolation_agree_with_stepping) {
     const Sgd sgd{rate("0.6 / (1 + k / 3)^0.8"), 2, 0, average};
     const auto reports = shortcut_at(spectrum, sgd, {0, 20'000}, {53});
     BOOST_TEST(reports[0].error.distance.total.contains("120"_q));
-    check_errors(reports[1].error, walk_at(spectrum, sgd, 20'000, {moments::pair_bits}), 7);
+    check_errors(reports[1].error, walk_at(spectrum, sgd, 20'000, {pair_bits}), 7);
   }
 }
 

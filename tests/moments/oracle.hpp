@@ -6,7 +6,7 @@
 #include <boost/test/unit_test.hpp>
 #include <vector>
 
-#include "moments/walk.hpp"
+#include "moments/walk/walk.hpp"
 #include "sgdcert/formula/schedule.hpp"
 #include "sgdcert/numeric/decimal.hpp"
 #include "sgdcert/problem/data_set.hpp"

@@ -3,7 +3,7 @@
 #include <hwy/targets.h>
 
 #include "moments/oracle.hpp"
-#include "moments/spectrum_walks.hpp"
+#include "moments/spectrum/spectrum_walks.hpp"
 
 namespace sgdcert::moments_test {
 using namespace literals;
@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(noiseless_squaring_agrees_with_stepping_far_below_doubles) 
     for (const Rational& momentum : {"0"_q, "0.1"_q}) {
       const Sgd sgd{"0.3"_q, 2, momentum};
       BOOST_TEST_CONTEXT(describe(problem, sgd)) {
-        const ExpectedError stepped = walk_at(problem.quadratic, sgd, 4000, {moments::pair_bits, true});
+        const ExpectedError stepped = walk_at(problem.quadratic, sgd, 4000, {pair_bits, true});
         BOOST_TEST((stepped.distance.total - pow(Rational(10), -400)).is_negative());
         check_errors(walk_at(problem.quadratic, sgd, 4000, {53, false, true}, true), stepped, 6);
         check_errors(expected_error(problem.quadratic, sgd, 4000), stepped, 6);
@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_run_that_diverges_can_settle) {
 
 BOOST_AUTO_TEST_CASE(every_stage_of_settling_agrees_with_stepping) {
   const FloatEnvironment environment;
-  const moments::Level level{moments::pair_bits, true};
+  const moments::Level level{pair_bits, true};
   const WorkingPrecision precision(level.interval_bits());
   const Sgd sgd{rate("if(k < 30, 1000, 0.2)"), 4};
   std::vector<Integer> counts;
@@ -112,7 +112,7 @@ BOOST_AUTO_TEST_CASE(a_tiny_rate_on_a_huge_eigenvalue) {
 BOOST_AUTO_TEST_CASE(a_doubtful_rate_on_a_tiny_eigenvalue) {
   const Spectrum spectrum(column_of({"1e-170"_q}), column_of({0}));
   const Sgd sgd{Formula(hull(Interval("1e30"_q), Interval("2e30"_q)))};
-  const Interval found = walk_at(spectrum, sgd, 1, {moments::max_bits, true}).distance.total;
+  const Interval found = walk_at(spectrum, sgd, 1, {Ball<BigFloat>::max_bits, true}).distance.total;
   BOOST_TEST((found.contains(pow(1 - "1e-140"_q, 2)) && found.contains(pow(1 - "2e-140"_q, 2))));
   BOOST_TEST(found.has_digits(100));
 }
@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(a_hundred_digits_from_a_start_near_the_minimiser) {
 BOOST_AUTO_TEST_CASE(slow_modes_keep_their_digits_in_doubles) {
   const Spectrum spectrum(column_of({"0.001"_q, "0.0003"_q, "1e-7"_q}));
   const Sgd sgd{rate("0.02 + 1 / (k + 7)")};
-  const ExpectedError truth = walk_at(spectrum, sgd, 200'000, {moments::pair_bits, true});
+  const ExpectedError truth = walk_at(spectrum, sgd, 200'000, {pair_bits, true});
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     const FloatEnvironment environment;

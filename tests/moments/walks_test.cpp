@@ -5,8 +5,8 @@
 #include <numeric>
 #include <random>
 
+#include "moments/data/row_moments.hpp"
 #include "moments/oracle.hpp"
-#include "moments/row_moments.hpp"
 
 namespace sgdcert::moments_test {
 using namespace literals;
@@ -17,11 +17,8 @@ BOOST_AUTO_TEST_SUITE(walks)
 namespace {
 
 /// Each level, with the digits that it must give on a short and well-conditioned run.
-const std::vector<std::pair<Level, int>> levels{{{53}, 8},
-                                                {{53, false, true}, 8},
-                                                {{moments::pair_bits}, 9},
-                                                {{moments::pair_bits, true}, 22},
-                                                {{192, true}, 48}};
+const std::vector<std::pair<Level, int>> levels{
+    {{53}, 8}, {{53, false, true}, 8}, {{pair_bits}, 9}, {{pair_bits, true}, 22}, {{192, true}, 48}};
 
 void check_every_level(const SmallProblem& problem, const Sgd& sgd, int steps, int digits_lost = 0) {
   const ExpectedError truth = errors_of(problem, by_recursion(problem, sgd, steps));
@@ -73,7 +70,7 @@ BOOST_AUTO_TEST_CASE(every_instruction_set_holds_the_truth) {
     BOOST_TEST_CONTEXT(hwy::TargetName(target)) {
       for (const auto& [problem, sgd, truth] : cases) {
         check_errors(walk_at(problem.quadratic, sgd, 15, {53}), truth, 8);
-        check_errors(walk_at(problem.quadratic, sgd, 15, {moments::pair_bits, true}), truth, 22);
+        check_errors(walk_at(problem.quadratic, sgd, 15, {pair_bits, true}), truth, 22);
       }
     }
   }
@@ -137,7 +134,7 @@ BOOST_AUTO_TEST_CASE(the_pass_and_the_table_agree_with_rationals) {
     const moments::RowMoments<double> rows(DataSet(features, labels), std::vector<Interval>(d), {}, tabulate);
     const auto covariance = rows.covariance(second);
     for (Eigen::Index j = 0; j < d; ++j) {
-      const Interval found = moments::to_interval(covariance(j, d - 1));
+      const Interval found = to_interval(covariance(j, d - 1));
       BOOST_TEST((found.contains(with_last[j] - mean[j] * mean[d - 1]) && found.has_digits(7)));
     }
   }

@@ -36,8 +36,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(functions_agree_with_arb, A, Arithmetics) {
       BOOST_TEST_INFO_SCOPE(function.name << shown(x) << " = " << shown(result));
       BOOST_REQUIRE_EQUAL(result.is_defined(), function.in_domain(x));
       if (!result.is_defined()) continue;
-      Ball value(draw.member(x));
-      function.reference(value, value, Ball::bits);
+      ArbBall value(draw.member(x));
+      function.reference(value, value, ArbBall::bits);
       BOOST_REQUIRE(!value.is_surely_outside(result));
       BOOST_REQUIRE(!x.is_point() || is_tight<A>(result));
     }
@@ -60,9 +60,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(powers_agree_with_arb, A, Arithmetics) {
                          (exponent.is_nonnegative() && (is_integer || base.is_nonnegative()));
     BOOST_REQUIRE_EQUAL(result.is_defined(), defined);
     if (!defined) continue;
-    Ball value(draw.member(base));
-    Ball power(draw.member(exponent));
-    arb_pow(value, value, power, Ball::bits);
+    ArbBall value(draw.member(base));
+    ArbBall power(draw.member(exponent));
+    arb_pow(value, value, power, ArbBall::bits);
     BOOST_REQUIRE(!value.is_surely_outside(result));
     BOOST_REQUIRE(!base.is_point() || !exponent.is_point() || is_tight<A>(result));
   }
@@ -78,8 +78,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(waves_reach_their_peaks_and_no_others, A, Arithmet
     BOOST_TEST((sin(near + I::pi() / 2).hi() == 1 && sin(near - I::pi() / 2).lo() == -1));
     BOOST_TEST(((sin(near) * 99).magnitude() < 1));
   }
-  Ball pi;
-  arb_const_pi(pi, Ball::bits);
+  ArbBall pi;
+  arb_const_pi(pi, ArbBall::bits);
   BOOST_TEST((!pi.is_surely_outside(I::pi()) && is_tight<A>(I::pi())));
 }
 

@@ -9,7 +9,7 @@
 #include <random>
 #include <tuple>
 
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/numeric/decimal.hpp"
 #include "support/arb.hpp"
 
@@ -84,23 +84,23 @@ class Draw {
   std::mt19937_64 engine_;
 };
 
-class Ball {
+class ArbBall {
  public:
   /// Enough to tell sin(x) from x at the least subnormal.
   static constexpr long bits = 2600;
 
-  Ball() { arb_init(ball_); }
-  explicit Ball(const BigFloat& x) : Ball() { arf_set_mpfr(arb_midref(ball_), x.mpfr()); }
-  Ball(const Ball&) = delete;
-  Ball& operator=(const Ball&) = delete;
-  ~Ball() { arb_clear(ball_); }
+  ArbBall() { arb_init(ball_); }
+  explicit ArbBall(const BigFloat& x) : ArbBall() { arf_set_mpfr(arb_midref(ball_), x.mpfr()); }
+  ArbBall(const ArbBall&) = delete;
+  ArbBall& operator=(const ArbBall&) = delete;
+  ~ArbBall() { arb_clear(ball_); }
 
   operator arb_ptr() { return ball_; }
 
   template <class I>
   bool is_surely_outside(const I& x) {
-    Ball lo{BigFloat(x.lo())};
-    Ball hi{BigFloat(x.hi())};
+    ArbBall lo{BigFloat(x.lo())};
+    ArbBall hi{BigFloat(x.hi())};
     return arb_lt(ball_, lo) != 0 || arb_gt(ball_, hi) != 0;
   }
 

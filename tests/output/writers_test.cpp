@@ -27,6 +27,7 @@ Document checked_file() {
 
 Document analysis() {
   Finding bound = enclosed("bound.pl", "1/3"_q);
+  bound.is_upper_bound = true;
   bound.assumed = {"mu = 1"};
   return {.notes = {"3 rows"},
           .problem = {enclosed("x_star[0]", "-1/3"_q)},

@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(interpolation_is_just_below_a_fine_grid) {
   const Formula c = Formula::variable("c");
   for (const Problem& problem : {Problem{five_rows()}, Problem{harmonic_modes(3).with_gaussian_design(1)}}) {
     const Subject subject(problem, {});
-    const ExactQuantity gap(subject, "exact.gap");
+    const ExactQuantity gap(subject, *analysis::exact_output("exact.gap"));
     Run run = run_of("linear(k, c, 3, N)", 60, Scope().define("c", c));
     run.average = std::holds_alternative<DataSet>(problem.source);
     const auto interpolation = ScaleInterpolation::of(gap, run, c, {}).value();
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(no_step_between_two_stops_is_below_their_bound) {
       const auto errors = expected_errors(subject.certified.quadratic.value(), run.sgd(), steps);
       for (const char* name :
            {"exact.gap", "exact.distance.variance", "exact.gradient.variance", "exact.gap.bias"}) {
-        const ExactQuantity quantity(subject, name);
+        const ExactQuantity quantity(subject, *analysis::exact_output(name));
         for (std::size_t a = 1; a < 260; a += 7) {
           const std::size_t b = a + 2 + a % 37;
           const BigFloat lower =

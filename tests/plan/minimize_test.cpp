@@ -1,3 +1,4 @@
+#include "analysis/parts.hpp"
 #include "plan/problems.hpp"
 #include "support/error_text.hpp"
 
@@ -28,7 +29,7 @@ BOOST_AUTO_TEST_CASE(the_last_iterate_bound_has_a_known_minimum) {
 BOOST_AUTO_TEST_CASE(no_point_of_a_grid_is_below_the_minimum) {
   for (const Problem& problem : {Problem{harmonic_modes(12)}, Problem{five_rows()}}) {
     const Outputs outputs = minimized(problem, "cosine(k, c, 0, N)", 50, "exact.gap", "0.001"_q, 1);
-    const Quadratic quadratic = certify(problem).quadratic.value();
+    const Quadratic quadratic = analysis::certify(problem).quadratic.value();
     for (int i = 1; i <= 100; ++i) {
       const Run run = run_of("cosine(k, c, 0, N)", 50, Scope().define("c", Rational(i, 100)));
       const Interval value = expected_error(quadratic, run.sgd(), run.steps).gap.total;

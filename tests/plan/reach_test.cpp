@@ -1,3 +1,4 @@
+#include "analysis/parts.hpp"
 #include "plan/problems.hpp"
 #include "support/error_text.hpp"
 
@@ -17,13 +18,14 @@ long least_steps(const Outputs& outputs) {
 
 /// The first number of steps that meets the level, by trying each.
 long first_by_trial(const Problem& problem, Run run, const std::string& name, const Rational& level) {
-  const CertifiedProblem certified = certify(problem);
+  const analysis::CertifiedProblem certified = analysis::certify(problem);
   for (run.steps = 1; run.steps < 2000; ++run.steps) {
     Interval value;
     if (name == "exact.gap") {
       value = expected_error(certified.quadratic.value(), run.sgd(), run.steps).gap.total;
     } else {
-      value = evaluate(guarantees(name, setting_of(certified.constants, run)).at(0), run.steps).value.value();
+      value = evaluate(guarantees(name, analysis::setting_of(certified.constants, run)).at(0), run.steps)
+                  .value.value();
     }
     if ((value - level).is_negative()) return run.steps.get_si();
   }
@@ -136,7 +138,8 @@ BOOST_AUTO_TEST_CASE(the_floor_is_where_long_runs_end) {
        {std::pair(Problem{five_rows()}, run_of("0.1", 100'000)),
         std::pair(Problem{harmonic_modes(12)}, with_momentum),
         std::pair(Problem{harmonic_modes(3).with_gaussian_design(1)}, run_of("0.1", 100'000))}) {
-    const Interval late = expected_error(certify(problem).quadratic.value(), run.sgd(), run.steps).gap.total;
+    const Interval late =
+        expected_error(analysis::certify(problem).quadratic.value(), run.sgd(), run.steps).gap.total;
     const Rational floor = to_rational(late.lo());
     const Outputs below = reached(problem, run, "exact.gap <= " + (floor * "0.98"_q).fraction());
     BOOST_TEST((below.results.at(0).verdict == Verdict::refuted));

@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "problem/algebra/cholesky.hpp"
-#include "problem/algebra/products.hpp"
+#include "linalg/cholesky.hpp"
+#include "linalg/products.hpp"
 #include "problem/exact_algebra.hpp"
 
 namespace sgdcert::test {
@@ -63,15 +63,17 @@ BOOST_AUTO_TEST_CASE(sliced_products_are_within_one_rounding) {
   for (const long bits : {64, 128, 700}) {
     const WorkingPrecision precision(bits);
     constexpr std::size_t size = 9;
-    algebra::Matrix<BigFloat> b(algebra::block_rows, size);
-    algebra::Matrix<BigFloat> c(size, size);
-    for (BigFloat& entry : b.entries) {
-      entry = ldexp(BigFloat(static_cast<int>(random() % 2001) - 1000) / BigFloat(7),
-                    -static_cast<long>(random() % 90));
-    }
-    algebra::add_gram<BigFloat>(c.view(), b.view(), {size, size, b.rows}, -1);
+    linalg::Matrix<BigFloat> b(linalg::block_rows, size);
+    linalg::Matrix<BigFloat> c(size, size);
     FractionMatrix columns(size);
-    for (std::size_t k = 0; k < b.entries.size(); ++k) columns[k % size].push_back(to_rational(b.entries[k]));
+    for (std::size_t i = 0; i < b.rows(); ++i) {
+      for (std::size_t j = 0; j < size; ++j) {
+        b(i, j) = ldexp(BigFloat(static_cast<int>(random() % 2001) - 1000) / BigFloat(7),
+                        -static_cast<long>(random() % 90));
+        columns[j].push_back(to_rational(b(i, j)));
+      }
+    }
+    linalg::add_gram<BigFloat>(c.view(), b.view(), {size, size, b.rows()}, -1);
     for (std::size_t i = 0; i < size; ++i) {
       for (std::size_t j = i; j < size; ++j) {
         const Rational error =
@@ -130,10 +132,12 @@ BOOST_AUTO_TEST_CASE(a_factorization_never_proves_a_false_bound) {
     // Small integers, so that the Gram matrix of fewer rows than columns is exact, and singular.
     const int size = 2 + trial % 40;
     const Eigen::MatrixXd data = (1000 * random_matrix(random, size - 1, size)).array().round();
-    algebra::Ball<double> ball(size);
-    Eigen::Map<Eigen::MatrixXd>(ball.centre.entries.data(), size, size) = data.transpose().lazyProduct(data);
-    BOOST_TEST(!algebra::Cholesky<double>::proving(ball, 1, std::vector(size, 1e-30)));
-    proofs += algebra::Cholesky<double>::proving(ball, 1, std::vector(size, -1e-4)) ? 1 : 0;
+    linalg::SymmetricBall<double> ball(size);
+    for (int i = 0; i < size; ++i) {
+      for (int j = 0; j < size; ++j) ball.centre(i, j) = data.col(i).dot(data.col(j));
+    }
+    BOOST_TEST(!linalg::Cholesky<double>::proving(ball, 1, std::vector(size, 1e-30)));
+    proofs += linalg::Cholesky<double>::proving(ball, 1, std::vector(size, -1e-4)) ? 1 : 0;
   }
   BOOST_TEST(proofs == 300);
 }

@@ -8,7 +8,7 @@
 BOOST_AUTO_TEST_SUITE(jumps)
 
 using namespace sgdcert;
-using numeric_test::Ball;
+using numeric_test::ArbBall;
 using recurrence_test::Dice;
 
 namespace {
@@ -39,7 +39,7 @@ void check_agreement(const std::string& text, int digits, Stepping reference) {
   }
 }
 
-void check_against(Ball& truth, const std::string& formula) {
+void check_against(ArbBall& truth, const std::string& formula) {
   for (const int digits : {10, 25}) {
     BOOST_TEST_CONTEXT(formula << " to " << digits << " digits") {
       const Interval value = shown_value("show " + formula, {.digits = digits});
@@ -72,9 +72,9 @@ BOOST_AUTO_TEST_CASE(agree_with_plain_stepping_on_mpfr) {
 }
 
 BOOST_AUTO_TEST_CASE(sums_of_powers_match_the_zeta_function) {
-  Ball exponent;
-  Ball far;
-  Ball truth;
+  ArbBall exponent;
+  ArbBall far;
+  ArbBall truth;
   arb_set_str(exponent, "0.63", oracle_bits);
   arb_set_str(far, "1000000000000000001", oracle_bits);
   arb_hurwitz_zeta(far, exponent, far, oracle_bits);
@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(sums_of_powers_match_the_zeta_function) {
 }
 
 BOOST_AUTO_TEST_CASE(a_factorial_matches_the_gamma_function) {
-  Ball truth;
+  ArbBall truth;
   arb_set_str(truth, "1000000000001", oracle_bits);
   arb_gamma(truth, truth, oracle_bits);
   check_against(truth, "prod(j = 1..10^12, j)");

@@ -43,15 +43,14 @@ Analysis analyze_once(const Problem& source, const std::vector<Run>& runs,
   for (const Run& run : runs) nonnegative.push_back(check_run(run, options));
   const CertifiedProblem problem = certify(source, options);
   Analysis result{problem_outputs(problem, options)};
-  std::vector<std::string> coming = exact_names();
-  coming.emplace_back("stable_step");
+
   for (std::size_t i = 0; i < runs.size(); ++i) {
     Outputs& outputs = result.runs.emplace_back(Outputs{.notes = {describe(runs[i])}});
     if (!nonnegative[i]) outputs.notes.emplace_back("It could not be decided whether some rate is negative.");
     CertifiedProblem for_run = problem;
     rule_out_gradient_bound(for_run, runs[i], options);
     add_run_bounds(for_run.constants, runs[i], nonnegative[i], options, outputs);
-    for (const std::string& text : requirements) check_requirement(text, result.problem, outputs, coming);
+    for (const std::string& text : requirements) check_requirement(text, result.problem, outputs);
   }
   add_exact_values(problem, runs, options, result.runs);
   for (Outputs& run : result.runs) add_ratios(run);
@@ -79,19 +78,17 @@ void adopt_verdicts(Outputs& outputs, const Outputs& finer) {
 }
 
 }  // namespace
-}  // namespace analysis
-
 CertifiedProblem certify(const Problem& problem, const Options& options) {
   CertifiedProblem result;
   if (const auto* data = std::get_if<DataSet>(&problem.source)) {
-    result.constants = certify(*data, options);
+    result.constants = sgdcert::certify(*data, options);
     if (data->model().loss == Loss::squared) {
       result.quadratic = Quadratic(*data, result.constants.x_star);
     } else {
       result.why_not_quadratic = "the logistic loss is not quadratic";
     }
   } else if (const auto* spectrum = std::get_if<Spectrum>(&problem.source)) {
-    result.constants = certify(*spectrum, options);
+    result.constants = sgdcert::certify(*spectrum, options);
     result.quadratic = Quadratic(*spectrum);
     if (!result.constants.L_max &&
         std::ranges::count(problem.given, "L_max", [](const auto& given) { return given.first; }) > 0) {
@@ -105,6 +102,8 @@ CertifiedProblem certify(const Problem& problem, const Options& options) {
   result.constants = complete(std::move(result.constants));
   return result;
 }
+
+}  // namespace analysis
 
 Analysis analyze(const Problem& problem, const std::vector<Run>& runs,
                  const std::vector<std::string>& requirements, const Options& options) {

@@ -25,9 +25,8 @@ std::optional<std::string> gradient_bound_fails_on_the_way(const CertifiedProble
   std::vector<Integer> stops;
   for (Integer steps = 1; steps < run.steps; steps += steps / 2 + 1) stops.push_back(steps);
   stops.push_back(run.steps);
-  Sgd sgd = run.sgd();
-  sgd.refine = false;
-  const std::vector<ExpectedError> errors = expected_errors(problem.quadratic.value(), sgd, stops, options);
+  const std::vector<ExpectedError> errors =
+      expected_errors(problem.quadratic.value(), unrefined(run), stops, options);
 
   // On a quadratic, sigma2 exists only where the variance is the same at every x.
   const Interval noise = constants.sigma2 ? constants.sigma2->value / Rational(run.batch) : Interval();

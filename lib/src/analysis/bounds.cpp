@@ -4,13 +4,12 @@
 
 #include "analysis/parts.hpp"
 
-namespace sgdcert {
+namespace sgdcert::analysis {
 namespace {
 
 Setting setting_without_run(const Constants& constants) {
   Setting setting{.ruled_out = constants.ruled_out};
-  for (const auto& [name, constant] : constants.named()) {
-    if (name.starts_with("x_star[")) break;
+  for (const auto& [name, constant] : constants.scalars()) {
     setting.constants.emplace(name, constant.exact ? Formula(*constant.exact) : Formula(constant.value));
     if (std::ranges::count(constants.assumed, name) == 0) setting.certified.push_back(name);
   }
@@ -19,20 +18,20 @@ Setting setting_without_run(const Constants& constants) {
 
 void append_bounds(const Bounds& bounds, Outputs& outputs) {
   outputs.values.insert(outputs.values.end(), bounds.values.begin(), bounds.values.end());
-  for (const auto& [name, reason] : bounds.not_applicable) outputs.not_applicable.push_back({name, reason});
+  std::ranges::copy(bounds.not_applicable, std::back_inserter(outputs.not_applicable));
 }
 
 Bounds no_bounds(const std::string& reason) {
   Bounds bounds;
-  for (const std::string& name : run_bound_names()) bounds.not_applicable.emplace_back(name, reason);
+  for (const std::string& name : run_bound_names()) bounds.not_applicable.push_back({name, reason});
   return bounds;
 }
 
 }  // namespace
 
 Setting setting_of(const Constants& constants, const Run& run) {
-  if (!(run.momentum == Formula())) throw NotApplicable("it does not cover momentum");
-  if (run.average) throw NotApplicable("it does not cover averaging");
+  if (!is_plain(run))
+    throw NotApplicable(std::string("it does not cover ") + moments::Method(run.sgd()).first_feature());
   Setting setting = setting_without_run(constants);
   if (const auto need = analysis::gradient_bound_fails_at_start(constants, run.batch)) {
     setting.constants.erase("G");
@@ -43,8 +42,6 @@ Setting setting_of(const Constants& constants, const Run& run) {
   setting.steps = run.steps;
   return setting;
 }
-
-namespace analysis {
 
 void add_problem_bounds(const Constants& constants, const Options& options, Outputs& outputs) {
   append_bounds(problem_bounds(setting_without_run(constants), options), outputs);
@@ -81,5 +78,4 @@ void add_ratios(Outputs& outputs) {
   }
 }
 
-}  // namespace analysis
-}  // namespace sgdcert
+}  // namespace sgdcert::analysis

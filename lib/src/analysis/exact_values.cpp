@@ -14,9 +14,8 @@ std::vector<Finding> error_values(const Quadratic& problem, const Run& run, cons
   std::vector<Finding> values;
   try {
     const ExpectedError error = expected_error(problem, run.sgd(), run.steps, options);
-    for (const std::string& name : exact_names()) {
-      values.push_back(enclosed(name, exact_value_named(error, name), options));
-    }
+    for (const ExactOutput& output : exact_outputs())
+      values.push_back(enclosed(output.name, output.of(error), options));
   } catch (const Undecided& cause) {
     values = {{.statement = "exact.distance", .reason = cause.what()},
               {.statement = "exact.gap", .reason = "as for exact.distance"},
@@ -28,7 +27,7 @@ std::vector<Finding> error_values(const Quadratic& problem, const Run& run, cons
 /// A batch's Hessian has E H_B^2 <= S H, where S = L_max / B + (1 - 1/B) L, so every rate below
 /// 2 (1 - momentum) / S is stable: take X = I in stable_step.cpp.
 std::optional<Interval> rough_stable_step(const Constants& constants, const Run& run) {
-  if (!constants.L || !constants.L_max) return {};
+  if (!constants.L || !constants.L_max || !uses_only(run, {Feature::momentum, Feature::average})) return {};
   const Interval share = Rational(1, run.batch);
   const Interval momentum = enclose(run.momentum);
   const Interval& smoothness = constants.L->value;
@@ -69,22 +68,25 @@ void note_divergence(const Constants& constants, const Run& run, Outputs& output
 
 }  // namespace
 
-const std::vector<std::string>& exact_names() {
-  static const std::vector<std::string> names = [] {
-    std::vector<std::string> all;
-    for (const std::string error : {"exact.distance", "exact.gap", "exact.gradient"}) {
-      for (const char* part : {"", ".bias", ".variance"}) all.push_back(error + part);
+const std::vector<ExactOutput>& exact_outputs() {
+  static const std::vector<ExactOutput> outputs = [] {
+    std::vector<ExactOutput> all;
+    for (const auto& [name, measure] :
+         {std::pair<std::string, ErrorSplit ExpectedError::*>{"exact.distance", &ExpectedError::distance},
+          {"exact.gap", &ExpectedError::gap},
+          {"exact.gradient", &ExpectedError::gradient}}) {
+      all.insert(all.end(), {{name, measure, &ErrorSplit::total},
+                             {name + ".bias", measure, &ErrorSplit::bias},
+                             {name + ".variance", measure, &ErrorSplit::variance}});
     }
     return all;
   }();
-  return names;
+  return outputs;
 }
 
-const Interval& exact_value_named(const ExpectedError& error, std::string_view name) {
-  const ErrorSplit& split = name.starts_with("exact.distance") ? error.distance
-                            : name.starts_with("exact.gap")    ? error.gap
-                                                               : error.gradient;
-  return name.ends_with(".bias") ? split.bias : name.ends_with(".variance") ? split.variance : split.total;
+const ExactOutput* exact_output(std::string_view name) {
+  const auto output = std::ranges::find(exact_outputs(), name, &ExactOutput::name);
+  return output == exact_outputs().end() ? nullptr : &*output;
 }
 
 void add_exact_values(const CertifiedProblem& problem, const std::vector<Run>& runs, const Options& options,

@@ -2,9 +2,38 @@
 
 // The steps of `analyze`, each in a file of its own.
 
+#include "moments/method.hpp"
+#include "numeric/budget.hpp"
 #include "sgdcert/analysis/analyze.hpp"
 
 namespace sgdcert::analysis {
+
+using moments::Feature;
+
+/// A problem with its constants worked out.
+struct CertifiedProblem {
+  Constants constants;
+  std::optional<Quadratic> quadratic;
+  std::string why_not_quadratic;
+};
+
+/// Throws InputError if no problem has these constants.
+CertifiedProblem certify(const Problem& problem, const Options& options = {});
+
+inline bool uses_only(const Run& run, std::initializer_list<Feature> supported) {
+  return moments::Method(run.sgd()).uses_only(supported);
+}
+inline bool is_plain(const Run& run) { return uses_only(run, {}); }
+
+/// The run's method, for results that need not have the digits.
+inline Sgd unrefined(const Run& run) {
+  Sgd sgd = run.sgd();
+  sgd.refine = false;
+  return sgd;
+}
+
+/// The run as the theorems see it. Throws NotApplicable unless it is plain, since none covers more.
+Setting setting_of(const Constants& constants, const Run& run);
 
 /// A value, marked as wide if it lacks the digits.
 Finding enclosed(std::string name, const Interval& value, const Options& options);
@@ -34,22 +63,31 @@ void add_run_bounds(const Constants& constants, const Run& run, bool rates_nonne
 /// Gives each bound on a positive exact value a child: the bound over that value.
 void add_ratios(Outputs& outputs);
 
-/// `exact.distance`, `exact.distance.bias` and so on, in the order shown.
-const std::vector<std::string>& exact_names();
-/// The enclosure that has one of those names.
-const Interval& exact_value_named(const ExpectedError& error, std::string_view name);
+/// One of `exact.distance`, `exact.distance.bias` and so on.
+struct ExactOutput {
+  const Interval& of(const ExpectedError& error) const { return error.*measure.*part; }
+
+  std::string name;
+  ErrorSplit ExpectedError::*measure;
+  Interval ErrorSplit::*part;
+};
+
+/// In the order shown.
+const std::vector<ExactOutput>& exact_outputs();
+/// Null for any other name.
+const ExactOutput* exact_output(std::string_view name);
 /// Puts `exact.*` and `stable_step` at the head of each run's values, or lists them as not applicable.
 void add_exact_values(const CertifiedProblem& problem, const std::vector<Run>& runs, const Options& options,
                       std::vector<Outputs>& outputs);
 
-/// Throws InputError unless the requirement reads only these outputs' values, or names in `coming`.
-void check_requirement(const std::string& requirement, const Outputs& problem, const Outputs& run,
-                       const std::vector<std::string>& coming);
+/// Throws InputError unless the requirement reads only these outputs' values, or exact ones, which may come
+/// later.
+void check_requirement(const std::string& requirement, const Outputs& problem, const Outputs& run);
 Finding decide_requirement(const std::string& requirement, const Outputs& problem, const Outputs& run,
                            const Options& options);
 
 /// By this value, or else by the exact gap or the commonest bound.
 std::vector<std::string> rank_runs(const std::vector<Run>& runs, const std::vector<Outputs>& outputs,
-                                   int digits, std::string key = "");
+                                   int digits, std::string key = "", bool counts_steps = false);
 
 }  // namespace sgdcert::analysis

@@ -26,7 +26,7 @@ std::string ranking_key(const std::vector<Outputs>& outputs) {
   std::vector<std::string> names{"bound.gap", "bound.distance"};
   for (const Outputs& run : outputs) {
     for (const Finding& value : run.values) {
-      if (value.statement.starts_with("bound.")) names.push_back(value.statement);
+      if (value.is_upper_bound) names.push_back(value.statement);
     }
   }
   const std::string& best = *std::ranges::max_element(names, {}, runs_with);
@@ -47,7 +47,7 @@ std::string overlaps(const std::vector<const Interval*>& values, std::size_t run
 }  // namespace
 
 std::vector<std::string> rank_runs(const std::vector<Run>& runs, const std::vector<Outputs>& outputs,
-                                   int digits, std::string key) {
+                                   int digits, std::string key, bool counts_steps) {
   if (key.empty()) key = ranking_key(outputs);
   if (key.empty() || runs.size() < 2) return {};
   std::vector<const Interval*> values;
@@ -55,7 +55,7 @@ std::vector<std::string> rank_runs(const std::vector<Run>& runs, const std::vect
   for (const Outputs& run : outputs) {
     values.push_back(enclosure_of(run, key));
     cells.push_back(values.back() ? to_text(*values.back(), digits) : "no value");
-    if (key == "steps" && values.back() && values.back()->is_point()) {
+    if (counts_steps && values.back() && values.back()->is_point()) {
       const std::optional<Rational>& steps = run.find(key)->exact;
       cells.back() = steps ? steps->fraction() : "never";
     }
@@ -66,7 +66,7 @@ std::vector<std::string> rank_runs(const std::vector<Run>& runs, const std::vect
     return values[a] && (!values[b] || values[a]->hi() < values[b]->hi());
   });
   const std::size_t width = std::max(key.size(), std::ranges::max(cells, {}, &std::string::size).size());
-  const char* caveat = key.starts_with("bound.") ? "; a smaller bound need not mean a smaller error" : "";
+  const char* caveat = measure_of(key) ? "; a smaller bound need not mean a smaller error" : "";
   std::vector<std::string> lines{fmt::format("Ranked by {}, least first{}", key, caveat),
                                  fmt::format("  rank  run  {:{}}  schedule", key, width)};
   for (std::size_t place = 0; place < order.size(); ++place) {

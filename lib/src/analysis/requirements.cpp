@@ -9,12 +9,14 @@
 namespace sgdcert::analysis {
 namespace {
 
+void define_exact_outputs(Scope& scope) {
+  for (const ExactOutput& output : exact_outputs()) scope.define(output.name, Formula::variable(output.name));
+}
+
 /// A value that is not a finite number stays a variable, so that a condition which reads it is recognised.
 Scope scope_of(const Outputs& problem, const Outputs& run) {
   Scope scope;
-  if (run.find("exact.distance") != nullptr) {
-    for (const std::string& name : exact_names()) scope.define(name, Formula::variable(name));
-  }
+  if (run.find("exact.distance") != nullptr) define_exact_outputs(scope);
   for (const Outputs* outputs : {&problem, &run}) {
     for (const auto& [name, reason] : outputs->not_applicable) {
       scope.refuse(name, fmt::format("{} is not applicable: {}", name, reason));
@@ -31,10 +33,9 @@ Scope scope_of(const Outputs& problem, const Outputs& run) {
 
 }  // namespace
 
-void check_requirement(const std::string& requirement, const Outputs& problem, const Outputs& run,
-                       const std::vector<std::string>& coming) {
+void check_requirement(const std::string& requirement, const Outputs& problem, const Outputs& run) {
   Scope scope = scope_of(problem, run);
-  for (const std::string& name : coming) scope.define(name, Formula::variable(name));
+  define_exact_outputs(scope.define("stable_step", Formula::variable("stable_step")));
   parse_condition(requirement, scope, "--require");
 }
 

@@ -2,7 +2,7 @@
 
 #include <new>
 
-#include "claims/free/free_constants.hpp"
+#include "claims/free_constants/free_constants.hpp"
 #include "claims/query.hpp"
 #include "sgdcert/numeric/environment.hpp"
 
@@ -28,8 +28,8 @@ Finding answer(const Statement& statement, const Options& options) {
   if (statement.constants.empty() && statement.assumptions.empty()) {
     return with_fixed_constants(statement, options);
   }
-  return formal::for_all_constants(statement, options,
-                                   [&] { return with_fixed_constants(statement, options); });
+  return free_constants::for_all_constants(statement, options,
+                                           [&] { return with_fixed_constants(statement, options); });
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ Finding check(const Statement& statement, const Options& options) {
 }
 
 std::vector<Finding> check(const Claims& claims, const Options& options, const OnFinding& on_finding) {
-  formal::require_consistent(claims.assumptions, options);
+  free_constants::require_consistent(claims.assumptions, options);
   std::vector<Finding> findings;
   findings.reserve(claims.statements.size());
   for (const Statement& statement : claims.statements) {

@@ -3,12 +3,6 @@
 namespace sgdcert::cli {
 namespace {
 
-std::vector<Document::Absent> absences(const sgdcert::Outputs& outputs) {
-  std::vector<Document::Absent> absent;
-  for (const auto& [name, reason] : outputs.not_applicable) absent.push_back({name, reason});
-  return absent;
-}
-
 Document run_analyze(const Arguments& arguments) {
   // The schedules come first, so that a slip in one is not found after reading a large file.
   std::vector<std::string> schedule_notes;
@@ -31,11 +25,11 @@ void add_analysis(const Analysis& analysis, const std::vector<Run>& runs, Docume
   const sgdcert::Outputs& problem = analysis.problem;
   document.notes.insert(document.notes.end(), problem.notes.begin(), problem.notes.end());
   document.problem = problem.values;
-  document.not_applicable = absences(problem);
+  document.not_applicable = problem.not_applicable;
   document.results = problem.results;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const sgdcert::Outputs& run = analysis.runs[i];
-    document.runs.push_back({runs[i].schedule.text, run.values, absences(run), run.results, run.notes});
+    document.runs.push_back({runs[i].schedule.text, run.values, run.not_applicable, run.results, run.notes});
   }
   document.summary = analysis.ranking;
 }

@@ -87,7 +87,7 @@ void report(const InputError& error, const Outputs& outputs) {
   try {
     if (outputs.junit && may_hold_report(*outputs.junit)) write_file(*outputs.junit, to_junit(error));
   } catch (const InputError& second) {
-    if (std::string_view(second.what()) != error.what()) std::fputs(to_text(second).c_str(), stderr);
+    if (!error.place || error.place->file != *outputs.junit) std::fputs(to_text(second).c_str(), stderr);
   }
 }
 

@@ -94,23 +94,15 @@ class ConstantSplitter {
   }
 
   Parts split(const Formula& f) {
-    switch (f.op()) {
-      case Op::add:
-      case Op::subtract: {
-        const Parts a = (*this)(f[0]);
-        const Parts b = (*this)(f[1]);
-        return {f.op() == Op::add ? a.constant + b.constant : a.constant - b.constant,
-                Formula::apply(f.op(), {a.rest, b.rest})};
-      }
-      case Op::multiply: return product_parts(f, f[0], f[1]);
-      case Op::divide: return quotient_parts(f);
-      case Op::power:
-        if (const Rational* n = f[1].number(); n && n->is_integer() && *n >= 2 && *n <= 8) {
-          return product_parts(f, f[0], pow(f[0], *n - 1));
-        }
-        return {0, f};
-      default: return {0, f};
-    }
+    if (f.op() == Op::multiply) return product_parts(f, f[0], f[1]);
+    if (f.op() == Op::divide) return quotient_parts(f);
+    const Rational* n = f.op() == Op::power ? f[1].number() : nullptr;
+    if (n && n->is_integer() && *n >= 2 && *n <= 8) return product_parts(f, f[0], pow(f[0], *n - 1));
+    if (f.op() != Op::add && f.op() != Op::subtract) return {0, f};
+    const Parts a = (*this)(f[0]);
+    const Parts b = (*this)(f[1]);
+    return {f.op() == Op::add ? a.constant + b.constant : a.constant - b.constant,
+            Formula::apply(f.op(), {a.rest, b.rest})};
   }
 
   Parts product_parts(const Formula& whole, const Formula& x, const Formula& y) {

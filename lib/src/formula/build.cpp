@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "formula/calculus.hpp"
 #include "formula/exact_operation.hpp"
 #include "formula/node.hpp"
 #include "formula/separated_sum.hpp"
@@ -62,11 +63,8 @@ std::optional<Formula> as_running_total(Op op, const std::vector<Formula>& x) {
   if (term.variables().size() > (term.depends_on(variable) ? 1 : 0) || !(forward || last.is_constant()))
     return {};
   const Formula each = term.replace(variable, forward ? Formula::index() : -Formula::index());
-  const bool adds = op == Op::sum;
-  const Sequence total(std::string(forward ? "" : "backward ") + (adds ? "sum" : "prod"),
-                       Given::running_total, forward ? first : -last, adds ? 0 : 1,
-                       adds ? Formula::state() + each : Formula::state() * each);
-  return total(forward ? last + 1 : 1 - first);
+  return forward ? running_total(op, first, each)(last + 1)
+                 : running_total(op, -last, each, "backward ")(1 - first);
 }
 
 Formula over_index(Op op, const Formula& first, const Formula& last, const Formula& term) {
@@ -75,6 +73,12 @@ Formula over_index(Op op, const Formula& first, const Formula& last, const Formu
 }
 
 }  // namespace
+
+Sequence running_total(Op op, const Formula& first, const Formula& term, const std::string& prefix) {
+  const bool adds = op == Op::sum;
+  return {prefix + (adds ? "sum" : "prod"), Given::running_total, first, adds ? 0 : 1,
+          adds ? Formula::state() + term : Formula::state() * term};
+}
 
 Formula Formula::apply(Op op, std::vector<Formula> operands) {
   for (std::size_t position = 0; position < operands.size(); ++position) {

@@ -43,11 +43,14 @@ class Differentiator {
       case Op::abs: return choose(f[0] >= 0, d(f[0]), -d(f[0]));
       case Op::min: return choose(f[0] <= f[1], d(f[0]), d(f[1]));
       case Op::max: return choose(f[0] >= f[1], d(f[0]), d(f[1]));
-      default:
-        if (f.op() == Op::choose && !f[0].depends_on(x_)) return choose(f[0], d(f[1]), d(f[2]));
-        continuous_ = false;
-        return 0;
+      case Op::choose:
+        if (!f[0].depends_on(x_)) return choose(f[0], d(f[1]), d(f[2]));
+        break;
+      case SGDCERT_ROUNDINGS:
+      case SGDCERT_NOT_OPERATIONS: break;
     }
+    continuous_ = false;
+    return 0;
   }
 
   Formula x_;
@@ -75,8 +78,19 @@ bool nonnegative_within(const Formula& f, int depth) {
     // A negative base is defined only for an integer exponent.
     case Op::power: return (f[1].number() && !((*f[1].number() + 1) / 2).is_integer()) || holds(0);
     case Op::table: return f.column().size() > 0 && f.column().extremes(0, f.column().size()).first >= 0;
-    default: return false;
+    case Op::variable:
+    case Op::subtract:
+    case Op::negate:
+    case Op::log:
+    case SGDCERT_WAVES:
+    case SGDCERT_ROUNDINGS:
+    case SGDCERT_CONDITIONS:
+    case Op::sum:
+    case Op::product:
+    case Op::recurrence:
+    case Op::read: break;
   }
+  return false;
 }
 
 }  // namespace

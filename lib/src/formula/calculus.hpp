@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "formula/exact_operation.hpp"
 #include "sgdcert/formula/formula.hpp"
 
 namespace sgdcert {
@@ -17,6 +18,10 @@ struct AffineForm {
 };
 
 std::optional<AffineForm> affine_form(const Formula& formula, const Formula& x);
+
+inline std::optional<AffineForm> affine_step(const Sequence& sequence) {
+  return affine_form(sequence.step(), sequence.state());
+}
 
 /// 1 - factor, with the 1 cancelled symbolically where the factor is 1 plus something small.
 Formula one_minus(const Formula& factor);
@@ -34,6 +39,9 @@ enum class Trend { increasing, decreasing, monotone, unknown };
 /// for x.
 Trend trend_in(const Formula& formula, const Formula& x,
                const std::function<bool(const Formula&)>& is_nonnegative);
+
+/// The sum or product of a term in `Formula::index()`, from `first` up to just before the index that is read.
+Sequence running_total(Op op, const Formula& first, const Formula& term, const std::string& prefix = "");
 
 /// The distinct outermost parts that pass the test. Recurrences and the terms of sums are not entered.
 std::vector<Formula> parts_of(const Formula& formula, const std::function<bool(const Formula&)>& test);

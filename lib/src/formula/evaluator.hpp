@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "formula/exact_operation.hpp"
 #include "sgdcert/formula/formula.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
@@ -38,8 +39,11 @@ Value apply_operator(Op op, const Value& a, const Value& b) {
     case Op::floor: return floor(a);
     case Op::ceil: return -floor(-a);
     case Op::max: return max(a, b);
-    default: return min(a, b);
+    case Op::min: return min(a, b);
+    case Op::choose:
+    case SGDCERT_NOT_OPERATIONS: break;
   }
+  throw std::logic_error("this operator has no value from two numbers");
 }
 
 inline bool is_transcendental(Op op) {

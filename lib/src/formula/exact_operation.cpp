@@ -25,8 +25,10 @@ std::optional<Rational> exact_operation(Op op, const Rational& a, const Rational
     case Op::ceil: return ceil(a);
     case Op::min: return std::min(a, b);
     case Op::max: return std::max(a, b);
-    default: return {};
+    case Op::choose:
+    case SGDCERT_NOT_OPERATIONS: break;
   }
+  return {};
 }
 
 }  // namespace sgdcert

@@ -5,6 +5,21 @@
 
 #include "sgdcert/formula/formula.hpp"
 
+// Labels for a switch on an operator. None has a default, so a new operator has to be placed in each.
+// clang-format off
+#define SGDCERT_ATOMS Op::number: case Op::enclosed: case Op::pi: case Op::variable
+#define SGDCERT_ARITHMETIC Op::add: case Op::subtract: case Op::multiply: case Op::divide: case Op::power: case Op::negate
+#define SGDCERT_SMOOTH Op::exp: case Op::log: case Op::sqrt: case SGDCERT_WAVES
+#define SGDCERT_WAVES Op::sin: case Op::cos
+#define SGDCERT_KINKS Op::abs: case Op::min: case Op::max
+#define SGDCERT_ROUNDINGS Op::floor: case Op::ceil
+#define SGDCERT_CONDITIONS Op::less: case Op::less_equal: case Op::equal: case Op::both
+#define SGDCERT_INDEXED Op::sum: case Op::product: case Op::table: case Op::recurrence: case Op::read
+#define SGDCERT_FUNCTIONS SGDCERT_SMOOTH: case SGDCERT_KINKS: case SGDCERT_ROUNDINGS: case Op::choose
+#define SGDCERT_OPERATIONS SGDCERT_ARITHMETIC: case SGDCERT_FUNCTIONS: case SGDCERT_CONDITIONS
+#define SGDCERT_NOT_OPERATIONS SGDCERT_ATOMS: case SGDCERT_CONDITIONS: case SGDCERT_INDEXED
+// clang-format on
+
 namespace sgdcert {
 
 /// An operator from `add` to `max` on rationals; a unary one ignores `b`. Empty if the result is undefined,

@@ -22,22 +22,17 @@ class Separator {
     if (!f.depends_on(Formula::index())) return {{1, f}};
     if (!f.depends_on(variable_)) return {{f, 1}};
     if (++visited_ > most_visited) return {};
-    switch (f.op()) {
-      case Op::add: return joined((*this)(f[0]), (*this)(f[1]));
-      case Op::subtract: return joined((*this)(f[0]), multiplied({{-1, 1}}, (*this)(f[1])));
-      case Op::negate: return multiplied({{-1, 1}}, (*this)(f[0]));
-      case Op::multiply: return multiplied((*this)(f[0]), (*this)(f[1]));
-      case Op::divide: {
-        const Separation divisor = (*this)(f[1]);
-        return divisor.size() == 1 ? multiplied((*this)(f[0]), {{1 / divisor[0].outer, 1 / divisor[0].inner}})
-                                   : Separation{};
-      }
-      case Op::exp: return exponential(exp(Formula(1)), f[0]);
-      case Op::power:
-        if (f[1] == Formula(2)) return multiplied((*this)(f[0]), (*this)(f[0]));
-        return f[0].number() && *f[0].number() > 0 ? exponential(f[0], f[1]) : Separation{};
-      default: return {};
-    }
+    const Op op = f.op();
+    if (op == Op::add) return joined((*this)(f[0]), (*this)(f[1]));
+    if (op == Op::subtract) return joined((*this)(f[0]), multiplied({{-1, 1}}, (*this)(f[1])));
+    if (op == Op::negate) return multiplied({{-1, 1}}, (*this)(f[0]));
+    if (op == Op::multiply) return multiplied((*this)(f[0]), (*this)(f[1]));
+    if (op == Op::exp) return exponential(exp(Formula(1)), f[0]);
+    if (op == Op::power && f[1] == Formula(2)) return multiplied((*this)(f[0]), (*this)(f[0]));
+    if (op == Op::power && f[0].number() && *f[0].number() > 0) return exponential(f[0], f[1]);
+    const Separation divisor = op == Op::divide ? (*this)(f[1]) : Separation{};
+    return divisor.size() == 1 ? multiplied((*this)(f[0]), {{1 / divisor[0].outer, 1 / divisor[0].inner}})
+                               : Separation{};
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formula/exact_operation.hpp"
 #include "formula/function_names.hpp"
 #include "sgdcert/numeric/decimal.hpp"
 
@@ -40,11 +41,8 @@ class Printer {
       case Op::sum:
       case Op::product: return total(name_of(x.op()), x[0], x[1], x[2], x[3]);
       case Op::table: return call(x.name(), x.operands());
-      case Op::read:
-        if (x[0].given() == Given::running_total && x[0][2].operands().size() == 2)
-          return running_total(x[0], x[1]);
-        return call(x[0].name(), x.operands().subspan(1));
-      default: return call(name_of(x.op()), x.operands());
+      case Op::read: return read(Read(x));
+      case SGDCERT_FUNCTIONS: return call(name_of(x.op()), x.operands());
     }
   }
 
@@ -100,12 +98,15 @@ class Printer {
     text_ += ')';
   }
 
-  void running_total(const Formula& recurrence, const Formula& index) {
+  void read(const Read& value) {
+    const auto& [sequence, index] = value;
+    const Formula& step = sequence.step();
+    if (sequence.given() != Given::running_total || step.operands().size() != 2)
+      return call(sequence.name(), {&index, 1});
     const Formula j = Formula::variable("j");
-    const Formula& step = recurrence[2];
     const auto name = name_of(step.op() == Op::add ? Op::sum : Op::product);
-    if (name == recurrence.name()) return total(name, j, recurrence[0], index - 1, step[1].at(j));
-    total(name, j, 1 - index, -recurrence[0], step[1].at(-j));
+    if (name == sequence.name()) return total(name, j, sequence.first(), index - 1, step[1].at(j));
+    total(name, j, 1 - index, -sequence.first(), step[1].at(-j));
   }
 
   std::string text_;

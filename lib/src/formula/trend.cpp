@@ -50,10 +50,11 @@ class TrendFinder {
       case Op::exp:
       case Op::log:
       case Op::sqrt:
-      case Op::floor:
-      case Op::ceil: return of(f[0]);
-      default: return Trend::unknown;
+      case SGDCERT_ROUNDINGS: return of(f[0]);
+      case SGDCERT_WAVES:
+      case SGDCERT_NOT_OPERATIONS: break;
     }
+    return Trend::unknown;
   }
 
   Trend together(const Formula& a, Trend first, const Formula& b, Trend second) const {

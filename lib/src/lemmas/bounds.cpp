@@ -15,10 +15,11 @@ namespace {
 void add_output(Bounds& bounds, std::string_view name, const std::function<Finding()>& value) {
   try {
     bounds.values.emplace_back(value()).statement = name;
+    bounds.values.back().is_upper_bound = measure_of(name).has_value();
   } catch (const NotApplicable& cause) {
-    bounds.not_applicable.emplace_back(name, cause.what());
+    bounds.not_applicable.push_back({std::string(name), cause.what()});
   } catch (const Undecided& cause) {
-    bounds.not_applicable.emplace_back(name, cause.what());
+    bounds.not_applicable.push_back({std::string(name), cause.what()});
   }
 }
 

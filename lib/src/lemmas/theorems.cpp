@@ -67,6 +67,10 @@ constexpr auto all_theorems = std::to_array<Theorem>({
     {"bound.min_gradient", Measure::smallest_gradient, apply_min_gradient},
 });
 
+static_assert(
+    std::ranges::count(all_theorems, true, &Theorem::needs_steps) == 1,
+    "`plan` has lower bounds for the last iterate's theorem, and for no other that needs the steps");
+
 const Theorem* theorem_named(std::string_view name) {
   const auto* const theorem = std::ranges::find(all_theorems, name, &Theorem::name);
   return theorem == all_theorems.end() ? nullptr : theorem;
@@ -111,17 +115,24 @@ std::optional<Measure> measure_of(std::string_view output) {
   return output == "bound.gap" ? std::optional(Measure::gap) : std::nullopt;
 }
 
-std::vector<Guarantee> guarantees(std::string_view output, const Setting& setting, const Options& options) {
-  if (const Theorem* theorem = theorem_named(output)) return {theorem->apply(setting, options)};
+std::vector<const Theorem*> theorems_behind(std::string_view output, const Setting& setting) {
+  if (const Theorem* theorem = theorem_named(output)) return {theorem};
   const std::optional<Measure> measure = measure_of(output);
   if (!measure) throw InputError(std::string(output) + " is not a bound");
-  std::vector<Guarantee> result;
+  std::vector<const Theorem*> result;
   for (const Theorem& theorem : all_theorems) {
-    const std::optional<Formula> factor = conversion(theorem.measure, *measure, setting);
-    if (!factor) continue;
+    if (conversion(theorem.measure, *measure, setting)) result.push_back(&theorem);
+  }
+  return result;
+}
+
+std::vector<Guarantee> guarantees(std::string_view output, const Setting& setting, const Options& options) {
+  if (const Theorem* theorem = theorem_named(output)) return {theorem->apply(setting, options)};
+  std::vector<Guarantee> result;
+  for (const Theorem* theorem : theorems_behind(output, setting)) {
     try {
-      Guarantee& added = result.emplace_back(theorem.apply(setting, options));
-      added.bound = *factor * added.bound;
+      Guarantee& added = result.emplace_back(theorem->apply(setting, options));
+      added.bound = *conversion(theorem->measure, *measure_of(output), setting) * added.bound;
     } catch (const NotApplicable&) {
       // The other theorems remain.
     }

@@ -1,9 +1,9 @@
-// Climbs the ladder of precisions until the errors have their digits, taking the cheapest route at each rung.
+// Raises the precision until the errors have their digits, taking the cheapest route at each rung.
 
 #include <fmt/format.h>
 
-#include "moments/itinerary.hpp"
-#include "moments/ladder.hpp"
+#include "moments/walk/stretch_plan.hpp"
+#include "moments/walk/walk.hpp"
 
 namespace sgdcert {
 namespace moments {
@@ -43,9 +43,9 @@ bool may_be_zero(const Report& report) {
   return !total.is_positive() && !total.is_zero();
 }
 
-class Climb {
+class PrecisionSearch {
  public:
-  Climb(const Quadratic& problem, Task task)
+  PrecisionSearch(const Quadratic& problem, Task task)
       : dynamics_(problem.dynamics()), task_(std::move(task)), budget_(task_.options) {}
 
   std::vector<Report> run() {
@@ -127,7 +127,7 @@ class Climb {
   }
 
   bool precise_inputs_are_cheap() const {
-    const auto cost = [&](const Task& task) { return Itinerary(task, dynamics_.costs(task)).cost(); };
+    const auto cost = [&](const Task& task) { return StretchPlan(task, dynamics_.costs(task)).cost(); };
     return cost(task_at({pair_bits, true}, task_.stops)) <
            2 * cost(task_at({pair_bits, false}, task_.stops)) + 2e8;
   }
@@ -136,20 +136,20 @@ class Climb {
     const WorkingPrecision precision(level.interval_bits());
     Task task = task_at(level, task_.stops);
     std::vector<Report> last;
-    std::optional<Itinerary> itinerary(std::in_place, task, dynamics_.costs(task));
-    if (const double cost = dynamics_.shortcut_cost(task, std::min(worth(), itinerary->cost()));
-        cost < itinerary->cost()) {
+    std::optional<StretchPlan> stretches(std::in_place, task, dynamics_.costs(task));
+    if (const double cost = dynamics_.shortcut_cost(task, std::min(worth(), stretches->cost()));
+        cost < stretches->cost()) {
       last = try_route(cost, [&] {
         budget_.spend_stepping(cost, 0);
         return dynamics_.shortcut(task);
       });
     }
     const auto walk = [&] {
-      task.stepped = itinerary->stepped();
-      return try_route(itinerary->cost(), [&] { return itinerary->follow(*dynamics_.start(task), budget_); });
+      task.stepped = stretches->stepped();
+      return try_route(stretches->cost(), [&] { return stretches->follow(*dynamics_.start(task), budget_); });
     };
     // The stationary solve cannot tell a total from zero when there is no noise, but a walk can.
-    if (std::ranges::any_of(last, may_be_zero) && itinerary->cost() < 5e9 * task.options.effort) {
+    if (std::ranges::any_of(last, may_be_zero) && stretches->cost() < 5e9 * task.options.effort) {
       if (std::vector<Report> walked = walk(); !walked.empty()) {
         const std::size_t first = walked.size() - last.size();
         for (std::size_t i = 0; i < last.size(); ++i) combine(walked[first + i], last[i]);
@@ -160,7 +160,7 @@ class Climb {
     if (last.size() < task.stops.size()) {
       if (!last.empty()) {
         task = task_at(level, task.stops.first(task.stops.size() - last.size()));
-        itinerary.emplace(task, dynamics_.costs(task));
+        stretches.emplace(task, dynamics_.costs(task));
       }
       reports = walk();
       if (reports.empty()) return;
@@ -216,7 +216,7 @@ std::vector<Report> reports_at(const Quadratic& problem, const Sgd& sgd, std::sp
   for (const Formula& variable : sgd.rate.variables()) {
     if (!(variable == Formula::index())) throw InputError("the rate has a free variable, " + variable.name());
   }
-  return Climb(problem, {sgd, stops, wants_moments, options}).run();
+  return PrecisionSearch(problem, {sgd, stops, wants_moments, options}).run();
 }
 
 }  // namespace
@@ -244,6 +244,10 @@ IterateMoments iterate_moments(const Quadratic& problem, const Sgd& sgd, const I
 Interval stable_step(const Quadratic& problem, const Sgd& sgd, const Options& options) {
   const FloatEnvironment environment;
   moments::check_batch(sgd.batch);
+  // An average is bounded if the iterates are.
+  if (!moments::Method(sgd).uses_only({moments::Feature::momentum, moments::Feature::average})) {
+    throw Undecided("the stable step of this method is not known");
+  }
   Budget budget(options);
   const WorkingPrecision precision(4L * options.digits + 128);
   const Interval momentum = moments::checked_momentum(sgd.momentum, WorkingPrecision::bits(), options);

@@ -37,10 +37,20 @@ class Budget {
   /// Charges the estimated search of a call that gets a share. Only what that call uses beyond it counts
   /// again.
   void prepay(double work);
+  /// Charges work that is already done, such as Z3's, so it never throws.
+  void record(double work) { spent_ += work; }
+  /// Keeps the rest of the search's allowance for later methods. `spare` is what is left before that.
+  void allow_up_to(double fraction) { reserved_ = (1 - fraction) * search_allowance_; }
+  double spare() const { return options_.stop.stop_requested() ? 0 : search_left() - reserved_; }
+  /// Runs `query(options)` on a share, and counts all its work as search.
+  template <class Query>
+  auto run(double fraction, Query query) {
+    const OpenEnded open_ended(*this);
+    record(5e4);
+    return query(share(fraction));
+  }
   double search_allowance() const { return search_allowance_; }
   double search_left() const;
-  /// All that was charged, as search or as stepping.
-  double spent() const { return spent_; }
 
   /// Whether stepping of this known cost may run.
   bool affords_stepping(double work) const;
@@ -80,6 +90,7 @@ class Budget {
   Options options_;
   double search_allowance_;
   double search_limit_;
+  double reserved_ = 0;
   std::atomic<double> spent_ = 0;
   std::atomic<double> stepping_spent_ = 0;
   std::atomic<double> prepaid_ = 0;

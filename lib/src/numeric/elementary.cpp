@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 #include "numeric/rounding.hpp"
 
 namespace sgdcert {
@@ -38,9 +38,9 @@ Interval at_ends(Function function, const Interval& x, const Parameters&... para
 /// Runs a function of Intervals on either kind.
 template <class Function, class B, class... Rest>
 BasicInterval<B> on_mpfr(Function function, const BasicInterval<B>& x, const Rest&... rest) {
-  if constexpr (std::is_same_v<B, double>) {
-    const WorkingPrecision precision(64);
-    return DoubleInterval(function(Interval(x), Interval(rest)...));
+  if constexpr (!is_big<B>) {
+    const WorkingPrecision precision(bits<B>() + 11);
+    return BasicInterval<B>(function(Interval(x), Interval(rest)...));
   } else {
     return function(x, rest...);
   }
@@ -164,6 +164,7 @@ BasicInterval<B> pow(const BasicInterval<B>& base, const BasicInterval<B>& expon
   template I pow(const I&, const I&);
 
 SGDCERT_INSTANTIATE_ELEMENTARY(DoubleInterval)
+SGDCERT_INSTANTIATE_ELEMENTARY(BasicInterval<DoubleDouble>)
 SGDCERT_INSTANTIATE_ELEMENTARY(Interval)
 
 }  // namespace sgdcert

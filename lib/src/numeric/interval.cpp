@@ -8,14 +8,11 @@
 #include <boost/numeric/interval/interval.hpp>
 #include <boost/numeric/interval/utility.hpp>
 
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 #include "numeric/rounding.hpp"
 
 namespace sgdcert {
 namespace {
-
-using std::abs;
-using std::isfinite;
 
 template <class B>
 struct OutwardRounding {
@@ -64,7 +61,7 @@ BasicInterval<B> through_boost(Operation operation, const BasicInterval<B>& firs
 
 template <class B>
 B rounded(const Rational& x, mpfr_rnd_t direction) {
-  BigFloat result;
+  BigFloat result = is_big<B> ? BigFloat() : BigFloat::with_precision(127);
   mpfr_set_q(result.mpfr(), x.gmp(), direction);
   return rounding::convert<B>(result, direction);
 }
@@ -86,8 +83,8 @@ BasicInterval<B>::BasicInterval(const BasicInterval<Other>& other)
 template <class B>
 BasicInterval<B> BasicInterval<B>::from_long(long value) {
   if (value <= -(1L << 53) || value >= 1L << 53) return Rational(value);
-  if constexpr (std::is_same_v<B, double>) {
-    return exactly(static_cast<double>(value));
+  if constexpr (!is_big<B>) {
+    return exactly(B(static_cast<double>(value)));
   } else {
     BigFloat end;
     mpfr_set_si(end.mpfr(), value, MPFR_RNDN);
@@ -291,8 +288,14 @@ Rational to_rational(const BigFloat& x) {
 }
 
 template Interval::BasicInterval(const DoubleInterval&);
+template Interval::BasicInterval(const BasicInterval<DoubleDouble>&);
 template DoubleInterval::BasicInterval(const Interval&);
+template DoubleInterval::BasicInterval(const BasicInterval<DoubleDouble>&);
+template BasicInterval<DoubleDouble>::BasicInterval(const Interval&);
 
+#define SGDCERT_INSTANTIATE(Real)     \
+  template class BasicInterval<Real>; \
+  SGDCERT_INSTANTIATE_ARITHMETIC(BasicInterval<Real>)
 #define SGDCERT_INSTANTIATE_ARITHMETIC(I) \
   template I abs(const I&);               \
   template I square(const I&);            \
@@ -301,10 +304,6 @@ template DoubleInterval::BasicInterval(const Interval&);
   template I max(const I&, const I&);     \
   template I hull(const I&, const I&);    \
   template I intersect(const I&, const I&);
-
-template class BasicInterval<double>;
-template class BasicInterval<BigFloat>;
-SGDCERT_INSTANTIATE_ARITHMETIC(DoubleInterval)
-SGDCERT_INSTANTIATE_ARITHMETIC(Interval)
+SGDCERT_FOR_EACH_REAL(SGDCERT_INSTANTIATE)
 
 }  // namespace sgdcert

@@ -12,4 +12,10 @@ std::size_t worker_count();
 /// Tasks start in order. After an exception no more start, and that of the lowest index is rethrown.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
 
+/// The same, on several threads only if the `work`, in nominal nanoseconds, is worth starting them.
+inline void for_each_part(std::size_t count, double work, const std::function<void(std::size_t)>& part) {
+  if (work > 3e5) return parallel_for(count, part);
+  for (std::size_t index = 0; index < count; ++index) part(index);
+}
+
 }  // namespace sgdcert

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "numeric/double_double.hpp"
 #include "sgdcert/numeric/big_float.hpp"
 
 #if FLT_EVAL_METHOD != 0 || __FINITE_MATH_ONLY__ || (defined(__GCC_IEC_559) && __GCC_IEC_559 == 0)
@@ -61,10 +62,6 @@ inline double div_up(double a, double b) {
   return round_up(quotient, b > 0 ? remainder : -remainder);
 }
 
-inline double add_down(double a, double b) { return -add_up(-a, -b); }
-inline double mul_down(double a, double b) { return -mul_up(-a, b); }
-inline double div_down(double a, double b) { return -div_up(-a, b); }
-
 inline double sqrt_up(double x) {
   const double root = std::sqrt(x);
   if (x == 0) return 0;
@@ -98,14 +95,68 @@ inline BigFloat div_down(const BigFloat& a, const BigFloat& b) { return directed
 inline BigFloat sqrt_up(const BigFloat& x) { return directed<mpfr_sqrt>(MPFR_RNDU, x); }
 inline BigFloat sqrt_down(const BigFloat& x) { return directed<mpfr_sqrt>(MPFR_RNDD, x); }
 
-/// Rounds to the given kind of end. Only a BigFloat that becomes a double can change.
-template <class Bound>
-Bound convert(const BigFloat& x, mpfr_rnd_t direction) {
-  if constexpr (std::is_same_v<Bound, double>) {
+/// Rounds to the given kind of number. A BigFloat stays as it is.
+template <class Real>
+Real convert(const BigFloat& x, mpfr_rnd_t direction = MPFR_RNDN) {
+  if constexpr (std::is_same_v<Real, double>) {
     return x.to_double(direction);
+  } else if constexpr (std::is_same_v<Real, DoubleDouble>) {
+    const double first = x.to_double();
+    if (!(std::abs(first) < 0x1p1000)) return Real(x.to_double(direction));
+    BigFloat rest = BigFloat::with_precision(53);
+    mpfr_sub_d(rest.mpfr(), x.mpfr(), first, direction);
+    return exact_sum(first, rest.to_double(direction));
   } else {
     return x;
   }
+}
+
+/// At least the true result, given the nearest one. Twice its error bound is added, unless it is exact. Near
+/// the ends of the range, where that bound fails, MPFR takes over.
+template <class Up>
+DoubleDouble pair_up(const DoubleDouble& a, const DoubleDouble& b, const DoubleDouble& nearest, bool is_exact,
+                     Up up) {
+  const auto is_moderate = [](const DoubleDouble& x) {
+    return std::abs(x.hi) > 0x1p-900 && std::abs(x.hi) < 0x1p900;
+  };
+  if (!is_moderate(a) || !is_moderate(b) || !is_moderate(nearest))
+    return convert<DoubleDouble>(up(BigFloat(a), BigFloat(b)), MPFR_RNDU);
+  return is_exact ? nearest
+                  : DoubleDouble(exact_sum(nearest.hi, nearest.lo + 0x1p-101 * std::abs(nearest.hi)));
+}
+
+inline DoubleDouble add_up(const DoubleDouble& a, const DoubleDouble& b) {
+  if (a.hi == 0 || b.hi == 0) return a.hi == 0 ? b : a;
+  return pair_up(a, b, a + b, a.lo == 0 && b.lo == 0,
+                 [](const BigFloat& x, const BigFloat& y) { return add_up(x, y); });
+}
+inline DoubleDouble mul_up(const DoubleDouble& a, const DoubleDouble& b) {
+  return pair_up(a, b, a * b, a.lo == 0 && b.lo == 0,
+                 [](const BigFloat& x, const BigFloat& y) { return mul_up(x, y); });
+}
+inline DoubleDouble div_up(const DoubleDouble& a, const DoubleDouble& b) {
+  const DoubleDouble quotient = a / b;
+  const bool is_exact = a.lo == 0 && b.lo == 0 && std::fma(quotient.hi, b.hi, -a.hi) == 0 && quotient.lo == 0;
+  return pair_up(a, b, quotient, is_exact, [](const BigFloat& x, const BigFloat& y) { return div_up(x, y); });
+}
+inline DoubleDouble sqrt_up(const DoubleDouble& x) {
+  return convert<DoubleDouble>(sqrt_up(BigFloat(x)), MPFR_RNDU);
+}
+inline DoubleDouble sqrt_down(const DoubleDouble& x) {
+  return convert<DoubleDouble>(sqrt_down(BigFloat(x)), MPFR_RNDD);
+}
+
+template <class Real>
+Real add_down(const Real& a, const Real& b) {
+  return -add_up(-a, -b);
+}
+template <class Real>
+Real mul_down(const Real& a, const Real& b) {
+  return -mul_up(-a, b);
+}
+template <class Real>
+Real div_down(const Real& a, const Real& b) {
+  return -div_up(-a, b);
 }
 
 }  // namespace sgdcert::rounding

@@ -109,11 +109,16 @@ void Constants::rule_out(std::string_view name, std::string need) {
   ruled_out.emplace(name, std::move(need));
 }
 
-std::vector<std::pair<std::string, Constant>> Constants::named() const {
+std::vector<std::pair<std::string, Constant>> Constants::scalars() const {
   std::vector<std::pair<std::string, Constant>> result;
   for (const auto& field : constant_fields) {
     if (const auto& constant = this->*field.member) result.emplace_back(field.name, *constant);
   }
+  return result;
+}
+
+std::vector<std::pair<std::string, Constant>> Constants::named() const {
+  std::vector<std::pair<std::string, Constant>> result = scalars();
   for (std::size_t i = 0; i < x_star.size(); ++i)
     result.emplace_back(fmt::format("x_star[{}]", i), x_star[i]);
   return result;

@@ -6,7 +6,7 @@
 #include <initializer_list>
 
 #include "numeric/budget.hpp"
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 #include "numeric/rounding.hpp"
 
 namespace sgdcert {

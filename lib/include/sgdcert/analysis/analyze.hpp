@@ -25,16 +25,6 @@ struct Problem {
   std::vector<std::pair<std::string, Constant>> given;
 };
 
-/// A problem with its constants worked out.
-struct CertifiedProblem {
-  Constants constants;
-  std::optional<Quadratic> quadratic;
-  std::string why_not_quadratic;
-};
-
-/// Throws InputError if no problem has these constants.
-CertifiedProblem certify(const Problem& problem, const Options& options = {});
-
 struct Run {
   Schedule schedule;
   Integer steps;
@@ -46,16 +36,8 @@ struct Run {
   Sgd sgd() const { return {schedule.for_steps(steps), batch, momentum, average}; }
 };
 
-/// The run as the theorems see it. Throws NotApplicable for momentum or averaging, which none covers.
-Setting setting_of(const Constants& constants, const Run& run);
-
 /// Named quantities, and relations between them. A value's `statement` is its name, such as `exact.gap`.
 struct Outputs {
-  struct Absent {
-    std::string name;
-    std::string reason;
-  };
-
   /// Null if there is no such value. One that could not be enclosed is unknown, and has a reason.
   const Finding* find(std::string_view name) const;
   /// Throws InputError if there is no such value, and Undecided if it is unknown.

@@ -10,14 +10,8 @@ namespace sgdcert {
 /// What a command found, as every writer takes it. `check` fills `results` alone.
 ///
 /// A value is a Finding whose `statement` is its name, such as `exact.gap`. One that could not be enclosed
-/// is unknown and has a `reason`. A name that starts with `bound.` is shown as an upper bound.
+/// is unknown and has a `reason`.
 struct Document {
-  /// A quantity that has no number here, such as a bound whose hypothesis fails.
-  struct Absent {
-    std::string name;
-    std::string reason;
-  };
-
   struct Run {
     std::string schedule;
     std::vector<Finding> values;

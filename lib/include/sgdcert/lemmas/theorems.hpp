@@ -45,6 +45,9 @@ std::span<const Theorem> theorems();
 /// What a `bound.*` output bounds. Empty for any other name.
 std::optional<Measure> measure_of(std::string_view output);
 
+/// The theorems behind it: its own, or all those whose measure the constants convert to its own.
+std::vector<const Theorem*> theorems_behind(std::string_view output, const Setting& setting);
+
 /// The guarantees behind a `bound.*` output, whose value is the least of those that apply. There are several
 /// for `bound.distance` and `bound.gap`, by mu d / 2 <= e <= L d / 2; without `Setting::steps` these leave
 /// out the theorems that need it. Throws NotApplicable if there is none.
@@ -54,7 +57,7 @@ std::vector<Guarantee> guarantees(std::string_view output, const Setting& settin
 /// Named values, and the names that have none with the reason.
 struct Bounds {
   std::vector<Finding> values;
-  std::vector<std::pair<std::string, std::string>> not_applicable;
+  std::vector<Absent> not_applicable;
 };
 
 /// The names that `run_bounds` reports on, in its order.

@@ -28,6 +28,7 @@ struct Curve {
   /// An index to mark, and what happens there.
   std::optional<Integer> mark;
   std::string mark_text;
+  bool is_upper_bound = false;
 };
 
 }  // namespace sgdcert

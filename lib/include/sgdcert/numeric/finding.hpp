@@ -44,6 +44,13 @@ struct Finding {
   std::vector<Finding> children;
   /// A statistical test. Its verdict is shown as `passed` or `failed`, since it proves nothing.
   bool is_statistical = false;
+  bool is_upper_bound = false;  ///< A theorem's. Only the upper end of its value says anything of the truth.
+};
+
+/// A quantity that has no number here, such as a bound whose hypothesis fails.
+struct Absent {
+  std::string name;
+  std::string reason;
 };
 
 /// Ordered from best to worst.

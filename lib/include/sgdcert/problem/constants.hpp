@@ -65,7 +65,9 @@ struct Constants {
   void rule_out(std::string_view name, std::string need);
   /// Gives a value to a constant that has none. Throws InputError for any other name.
   void set(std::string_view name, const Constant& value);
-  /// The constants that have a value, in the order above, then `x_star[0]`, `x_star[1]`, ...
+  /// The constants that have a value, in the order above.
+  std::vector<std::pair<std::string, Constant>> scalars() const;
+  /// Those, and then `x_star[0]`, `x_star[1]`, ...
   std::vector<std::pair<std::string, Constant>> named() const;
 };
 

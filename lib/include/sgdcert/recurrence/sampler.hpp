@@ -15,7 +15,7 @@ namespace sgdcert {
 /// may be wide, or possibly undefined; more bits then help. One sampler serves one thread.
 class Sampler {
  public:
-  /// 53 bits means doubles and the vector path; more means MPFR.
+  /// 53 bits means doubles and the vector path, up to 102 pairs of doubles, and more MPFR.
   explicit Sampler(const Formula& formula, long bits = 53, const Options& options = {});
   ~Sampler();
   Sampler(Sampler&&) noexcept;

@@ -7,7 +7,7 @@
 
 #include "analysis/oracle/reference_runs.hpp"
 #include "numeric/budget.hpp"
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert::analysis {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "analysis/oracle/least_spread.hpp"
 #include "analysis/plan/quantity.hpp"
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/numeric/decimal.hpp"
 #include "sgdcert/numeric/environment.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "moments/method.hpp"
 #include "problem/data/rows_in_doubles.hpp"
 #include "sgdcert/recurrence/sampler.hpp"
 
@@ -55,6 +56,8 @@ class Samples {
 
 std::optional<Eigen::MatrixXd> reference_runs(const Problem& problem, const Run& run, long most,
                                               Budget& budget) {
+  using namespace moments;
+  const Method method(run.sgd());
   Samples samples(problem);
   const auto size = static_cast<double>(samples.start.size());
   const double per_entry = std::holds_alternative<DataSet>(problem.source) ? 1 : 20;
@@ -71,19 +74,21 @@ std::optional<Eigen::MatrixXd> reference_runs(const Problem& problem, const Run&
   Eigen::MatrixXd results(runs, samples.start.size());
   Eigen::VectorXd row;
   for (long i = 0; i < runs; ++i) {
-    Eigen::VectorXd x = samples.start;
-    Eigen::VectorXd velocity = Eigen::VectorXd::Zero(x.size());
-    Eigen::VectorXd total = velocity;
+    Each<Eigen::VectorXd> z;
+    std::ranges::fill(z.values, Eigen::VectorXd::Zero(samples.start.size()));
+    z[Block::x] = samples.start;
     for (const double rate : rates) {
-      velocity = momentum * velocity + samples.ridge * x;
+      z[Block::gradient] = samples.ridge * z[Block::x];
       for (long sample = 0; sample < batch; ++sample) {
         const double label = samples.draw(row);
-        velocity += (row.dot(x) - label) / static_cast<double>(batch) * row;
+        z[Block::gradient] += (row.dot(z[Block::x]) - label) / static_cast<double>(batch) * row;
       }
-      x -= rate * velocity;
-      total += x;
+      const Weights<double> weights{{1, momentum, -rate}};
+      for (const auto& [target, keep, gain, source] : method.updates())
+        z[target] = weights[keep] * z[target] + weights[gain] * z[source];
     }
-    results.row(i) = run.average ? Eigen::VectorXd(total / run.steps.get_d()) : x;
+    results.row(i) =
+        method.keeps(Block::sum) ? Eigen::VectorXd(z[Block::sum] / run.steps.get_d()) : z[Block::x];
   }
   return results;
 }

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "analysis/plan/quantity.hpp"
-#include "numeric/double_interval.hpp"
+#include "lemmas/setting.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/recurrence/sampler.hpp"
 
 namespace sgdcert::analysis {
@@ -65,7 +66,18 @@ Interval first_terms(const Formula& rate, const Integer& steps, const Interval& 
 class BoundQuantity : public Quantity {
  public:
   BoundQuantity(const Constants& constants, std::string name)
-      : constants_(constants), name_(std::move(name)) {}
+      : constants_(constants), name_(std::move(name)) {
+    const Setting setting = setting_of(constants, {Schedule::parse("1"), 1, Integer(1) << 62});
+    const std::vector<const Theorem*> behind = theorems_behind(name_, setting);
+    is_best_ = behind.size() > 1;
+    for (const Theorem* theorem : behind) {
+      if (!theorem->needs_steps) continue;
+      if (constants.G && constants.distance0) last_iterate_ = theorem;
+      if (!last_iterate_ && !is_best_) theorem->apply(setting, {});
+    }
+  }
+
+  bool needs_steps() const override { return last_iterate_ != nullptr; }
 
   Finding at(const Run& run, const Options& options) const override {
     const Setting setting = setting_of(constants_, run);
@@ -89,6 +101,7 @@ class BoundQuantity : public Quantity {
     if (!best || !least) throw NotApplicable(refusal);
     best->value = least;
     best->statement = name_;
+    best->is_upper_bound = true;
     return *best;
   }
 
@@ -106,7 +119,7 @@ class BoundQuantity : public Quantity {
     Setting setting =
         setting_of(constants_, with_rate(run, run.schedule.rate.replace(Schedule::horizon(), steps)));
     BigFloat least = Interval::infinity().hi();
-    if (uses_last_iterate()) least = last_iterate_bound(setting, steps, last, options);
+    if (needs_steps()) least = last_iterate_bound(setting, steps, last, options);
     for (const Guarantee& guarantee : for_any_steps(setting, options)) {
       const BigFloat lower =
           lower_end([&] { return lower_enclosure(guarantee.bound, run.steps, last, options); });
@@ -117,7 +130,7 @@ class BoundQuantity : public Quantity {
 
   /// At a constant rate, each further step adds a term to the last-iterate bound's noise.
   BigFloat lower_bound_onward(const Run& run, const Options& options) const override {
-    if (!uses_last_iterate() || !run.schedule.rate.is_constant()) return {};
+    if (!needs_steps() || !run.schedule.rate.is_constant()) return {};
     Setting setting = setting_of(constants_, run);
     if (!for_any_steps(setting, options).empty()) return {};
     setting.constants.at("distance0") = 0;
@@ -127,7 +140,7 @@ class BoundQuantity : public Quantity {
   }
 
   std::optional<Interval> floor(const Run& run, const Options& options) const override {
-    if (uses_last_iterate()) {
+    if (needs_steps()) {
       // That noise is a multiple of the harmonic series.
       const bool has_noise = lower_bound_onward(with_steps(run, 1), options) > 0;
       return has_noise ? std::optional(Interval::infinity()) : std::nullopt;
@@ -147,20 +160,13 @@ class BoundQuantity : public Quantity {
   }
 
   double cost(const Run& run, std::size_t /*stops*/) const override {
-    const bool is_best = name_ == "bound.gap" || name_ == "bound.distance";
     const double steps = run.steps.get_d();
     const double by_jumps = 1e5 * static_cast<double>(bit_length(run.steps));
     const double recurrence = run.schedule.length ? 5 * steps : std::min(5 * steps, by_jumps);
-    return (is_best ? 4 : 1) * (3e5 + recurrence) + (uses_last_iterate() ? 5e5 + 40 * steps : 0);
+    return (is_best_ ? 4 : 1) * (3e5 + recurrence) + (needs_steps() ? 5e5 + 40 * steps : 0);
   }
 
  private:
-  bool uses_last_iterate() const {
-    return name_ == "bound.last_iterate" ||
-           (constants_.G && constants_.distance0 &&
-            (name_ == "bound.gap" || (name_ == "bound.distance" && constants_.mu)));
-  }
-
   std::vector<Guarantee> for_any_steps(Setting setting, const Options& options) const {
     setting.steps.reset();
     try {
@@ -177,7 +183,7 @@ class BoundQuantity : public Quantity {
                               const Options& options) const {
     const Integer& first = setting.steps.value();
     const auto value_of = [&](const Setting& some) {
-      const Formula bound = guarantees("bound.last_iterate", some, options).front().bound;
+      const Formula bound = last_iterate_->apply(some, options).bound;
       return enclosure_over(bound, first, first, options);
     };
     BigFloat lower = first == last ? lower_end([&] { return value_of(setting); }) : BigFloat();
@@ -196,12 +202,17 @@ class BoundQuantity : public Quantity {
                Interval::exactly(std::max(early, late));
       });
     }
-    if (name_ != "bound.distance") return lower;
-    return (2 * Interval::exactly(lower) / constants_.mu.value().value).lo();
+    const Formula factor =
+        lemmas::conversion(last_iterate_->measure, measure_of(name_).value(), setting).value();
+    return isfinite(lower) ? (Interval::exactly(lower) * enclose(factor)).lo() : lower;
   }
 
   const Constants& constants_;
   std::string name_;
+  bool is_best_ = false;
+  /// The theorem that needs the number of steps. The lower bounds here rest on the form of the last
+  /// iterate's.
+  const Theorem* last_iterate_ = nullptr;
 };
 
 }  // namespace
@@ -216,13 +227,11 @@ bool applies(const Guarantee& guarantee, const std::optional<Integer>& steps, co
 }
 
 std::unique_ptr<Quantity> bound_quantity(const Constants& constants, const std::string& name) {
-  if (name == "bound.last_iterate" && !(constants.G && constants.distance0)) {
-    const auto reason = constants.ruled_out.find("G");
-    throw InputError(
-        name + " is not applicable: " +
-        (reason == constants.ruled_out.end() ? "it needs values for G and distance0" : reason->second));
+  try {
+    return std::make_unique<BoundQuantity>(constants, name);
+  } catch (const NotApplicable& cause) {
+    throw InputError(name + " is not applicable: " + cause.what());
   }
-  return std::make_unique<BoundQuantity>(constants, name);
 }
 
 }  // namespace sgdcert::analysis

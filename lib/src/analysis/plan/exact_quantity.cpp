@@ -9,8 +9,6 @@
 namespace sgdcert::analysis {
 namespace {
 
-bool is_plain(const Run& run) { return run.momentum == Formula() && !run.average; }
-
 Interval constant_value(const Formula& formula) {
   return formula.number() ? Interval(*formula.number()) : Sampler(formula, 128).at(0);
 }
@@ -21,13 +19,15 @@ Interval at_least_zero(const Interval& x) { return x.is_positive() ? Interval::e
 
 template <class Number>
 Number ExactQuantity::weight(const Number& h) const {
-  return name_.starts_with("exact.distance") ? Number(1) : name_.starts_with("exact.gap") ? h / 2 : h * h;
+  return output_.measure == &ExpectedError::distance ? Number(1)
+         : output_.measure == &ExpectedError::gap    ? h / 2
+                                                     : h * h;
 }
 
-ExactQuantity::ExactQuantity(const Subject& subject, std::string name)
-    : subject_(subject), name_(std::move(name)) {
+ExactQuantity::ExactQuantity(const Subject& subject, const ExactOutput& output)
+    : subject_(subject), output_(output) {
   if (!subject.certified.quadratic) {
-    throw InputError(name_ + " is not applicable: " + subject.certified.why_not_quadratic);
+    throw InputError(output_.name + " is not applicable: " + subject.certified.why_not_quadratic);
   }
   const auto* spectrum = std::get_if<Spectrum>(&subject.problem.source);
   if (!spectrum) return;
@@ -41,12 +41,8 @@ ExactQuantity::ExactQuantity(const Subject& subject, std::string name)
   }
 }
 
-const Interval& ExactQuantity::part_of(const ExpectedError& error, const char* part) const {
-  return exact_value_named(error, name_.substr(0, name_.find('.', name_.find('.') + 1)) + part);
-}
-
 Finding ExactQuantity::at(const Run& run, const Options& options) const {
-  return enclosed(name_, of(expected_error(quadratic(), run.sgd(), run.steps, options)), options);
+  return enclosed(output_.name, of(expected_error(quadratic(), run.sgd(), run.steps, options)), options);
 }
 
 Formula ExactQuantity::mode_formula(const Run& run, std::size_t mode) const {
@@ -79,7 +75,7 @@ Interval ExactQuantity::kept_share(const Interval& rates, const Integer& count) 
 
 /// At a constant rate with additive noise, each step adds one more term to the same series.
 bool ExactQuantity::variance_grows(const Run& run) const {
-  return modes_ && !run.average && run.schedule.rate.is_constant();
+  return modes_ && uses_only(run, {Feature::momentum}) && run.schedule.rate.is_constant();
 }
 
 Interval ExactQuantity::largest_weight() const { return weight(constants().L.value().value); }
@@ -140,17 +136,17 @@ BigFloat ExactQuantity::least_between(const Run& run, const Stop& early, const S
   const Interval rates = sampler.over(early.steps, late.steps - 1);
   const Integer count = late.steps - early.steps;
   Interval bias;
-  Interval variance = variance_grows(run) ? at_least_zero(part_of(early.error, ".variance")) : Interval();
+  Interval variance = variance_grows(run) ? at_least_zero(split(early).variance) : Interval();
   if (is_plain(run)) {
     const Interval kept = kept_share(rates, count - 1);
-    bias = at_least_zero(kept * part_of(early.error, ".bias"));
-    variance = max(variance, at_least_zero(kept * part_of(early.error, ".variance")));
+    bias = at_least_zero(kept * split(early).bias);
+    variance = max(variance, at_least_zero(kept * split(early).variance));
     // While |1 - rho h| <= 1 the bias cannot grow, and the variance grows only by the noise that is added.
     if (rates.is_nonnegative() && (2 - rates * constants().L.value().value).is_nonnegative()) {
-      bias = max(bias, at_least_zero(part_of(late.error, ".bias")));
+      bias = max(bias, at_least_zero(split(late).bias));
       const Interval added = square(rates) * step_noise_ * Rational(count, run.batch);
       if (modes_) {
-        const Interval& later = part_of(late.error, ".variance");
+        const Interval& later = split(late).variance;
         const Interval share = share_of_later_variance(early, count, rates, sampler);
         variance = max(variance, max(at_least_zero(later - added), at_least_zero(share * later)));
       }
@@ -162,7 +158,7 @@ BigFloat ExactQuantity::least_between(const Run& run, const Stop& early, const S
 
 BigFloat ExactQuantity::least_after(const Run& run, const Stop& stop, const Interval& rates_left) const {
   Interval least = at_least_zero(settled(run, stop));
-  if (variance_grows(run) && !is_bias()) least = max(least, at_least_zero(part_of(stop.error, ".variance")));
+  if (variance_grows(run) && !is_bias()) least = max(least, at_least_zero(split(stop).variance));
   // The product of the shares kept is at least 1 - 2 L times the sum of the rates.
   const Interval kept = at_least_zero(1 - 2 * constants().L.value().value * rates_left);
   return is_plain(run) ? max(least, at_least_zero(kept * of(stop.error))).lo() : least.lo();
@@ -203,7 +199,7 @@ BigFloat ExactQuantity::lower_bound(const Run& run, const Integer& last, const B
   if (steps_each_mode(with_steps(any, last)))
     return lower_end([&] { return least_of_modes(any, last, options); });
   BigFloat lower;
-  if (modes_ && !is_bias()) {
+  if (modes_ && !is_bias() && uses_only(run, {Feature::momentum, Feature::average})) {
     // The last step's noise is independent of all before it.
     const Rational share(1, run.average ? Integer(run.batch * first * first) : run.batch);
     lower = least([&] { return square(rates.at(first - 1)) * step_noise_ * share; });
@@ -219,9 +215,7 @@ BigFloat ExactQuantity::lower_bound(const Run& run, const Integer& last, const B
                     const bool has_closed_form = modes_ && is_plain(run) && any.schedule.rate.is_constant();
                     if (!has_closed_form && !(spread * constants().L.value().value - 1).is_negative())
                       return Interval();
-                    Sgd sgd = any.sgd();
-                    sgd.refine = false;
-                    return of(expected_error(quadratic(), sgd, first, options));
+                    return of(expected_error(quadratic(), unrefined(any), first, options));
                   }));
 }
 
@@ -253,7 +247,7 @@ std::optional<Interval> ExactQuantity::floor(const Run& run, const Options& opti
 }
 
 double ExactQuantity::cost(const Run& run, std::size_t stops) const {
-  const double blocks = 1 + (run.momentum == Formula() ? 0 : 1) + (run.average ? 1 : 0);
+  const double blocks = static_cast<double>(moments::Layout(1, moments::Method(run.sgd())).blocks().size());
   const auto doublings = static_cast<double>(bit_length(run.steps));
   const auto reports = static_cast<double>(stops);
   double size = 0;

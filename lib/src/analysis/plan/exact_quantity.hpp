@@ -9,7 +9,7 @@ namespace sgdcert::analysis {
 /// An `exact.*` output, with what is known of it away from the steps at which it was enclosed.
 class ExactQuantity : public Quantity {
  public:
-  ExactQuantity(const Subject& subject, std::string name);
+  ExactQuantity(const Subject& subject, const ExactOutput& output);
 
   Finding at(const Run& run, const Options& options) const override;
   std::vector<Formula> formulas_at(const Run& run, const Options& options) const override;
@@ -26,7 +26,7 @@ class ExactQuantity : public Quantity {
   /// The output is at most this times E|x - x*|^2.
   Interval largest_weight() const;
   const Quadratic& quadratic() const { return subject_.certified.quadratic.value(); }
-  const Interval& of(const ExpectedError& error) const { return exact_value_named(error, name_); }
+  const Interval& of(const ExpectedError& error) const { return output_.of(error); }
   /// The output after `Formula::index()` steps, for plain SGD on a few independent modes.
   std::optional<Formula> formula(const Run& run) const;
 
@@ -41,9 +41,9 @@ class ExactQuantity : public Quantity {
   BigFloat least_after(const Run& run, const Stop& stop, const Interval& rates_left) const;
 
  private:
-  bool is_bias() const { return name_.ends_with(".bias"); }
-  bool is_variance() const { return name_.ends_with(".variance"); }
-  const Interval& part_of(const ExpectedError& error, const char* part) const;
+  bool is_bias() const { return output_.part == &ErrorSplit::bias; }
+  bool is_variance() const { return output_.part == &ErrorSplit::variance; }
+  const ErrorSplit& split(const Stop& stop) const { return stop.error.*output_.measure; }
   /// The output is a sum over the eigenvalues h, with this weight on each mode's squared error.
   template <class Number>
   Number weight(const Number& h) const;
@@ -60,7 +60,7 @@ class ExactQuantity : public Quantity {
   std::optional<Interval> stationary_modes(const Run& run) const;
 
   const Subject& subject_;
-  std::string name_;
+  const ExactOutput& output_;
   const Spectrum* modes_ = nullptr;  ///< Null unless the modes are independent, with noise of their own.
   std::size_t steepest_mode_ = 0;
   Interval eigenvalue_sum_;  ///< Of a spectrum.

@@ -7,7 +7,8 @@
 
 #include <algorithm>
 
-#include "numeric/double_interval.hpp"
+#include "moments/method.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/recurrence/sampler.hpp"
 
 namespace sgdcert::analysis {
@@ -17,14 +18,11 @@ bool is_multiple_of(const Formula& formula, const Formula& constant) {
   if (formula == constant || formula == Formula()) return true;
   const auto scales = [&](std::size_t i) { return is_multiple_of(formula[i], constant); };
   const auto is_free = [&](std::size_t i) { return !formula[i].depends_on(constant); };
-  switch (formula.op()) {
-    case Op::add:
-    case Op::subtract: return !is_free(0) && !is_free(1) && scales(0) && scales(1);
-    case Op::multiply: return (is_free(1) && scales(0)) || (is_free(0) && scales(1));
-    case Op::divide: return is_free(1) && scales(0);
-    case Op::choose: return is_free(0) && scales(1) && scales(2);
-    default: return false;
-  }
+  const Op op = formula.op();
+  if (op == Op::add || op == Op::subtract) return !is_free(0) && !is_free(1) && scales(0) && scales(1);
+  if ((op == Op::multiply || op == Op::divide) && is_free(1)) return scales(0);
+  if (op == Op::multiply && is_free(0)) return scales(1);
+  return op == Op::choose && is_free(0) && scales(1) && scales(2);
 }
 
 /// cos(pi j / n), for j below 2 n.
@@ -62,7 +60,9 @@ std::optional<ScaleInterpolation> ScaleInterpolation::of(const ExactQuantity& qu
   const Formula rate = run.schedule.for_steps(run.steps);
   if (run.steps == 0 || !is_multiple_of(rate, constant)) return {};
   const Formula shape = rate.replace(constant, 1);
-  if (!(run.momentum == Formula()) && !(quantity.has_independent_modes() && shape.is_constant())) return {};
+  const bool is_autoregression = quantity.has_independent_modes() && shape.is_constant() &&
+                                 uses_only(run, {Feature::momentum, Feature::average});
+  if (!uses_only(run, {Feature::average}) && !is_autoregression) return {};
   const Integer last = run.steps - 1;
   if (decide(shape >= 0, Range{0, last}, options).verdict != Verdict::proved) return {};
   ScaleInterpolation result(quantity, with_rate(run, rate), constant);
@@ -104,7 +104,7 @@ Interval ScaleInterpolation::largest_in_disc(const Interval& centre, const Inter
   const Constants& constants = quantity_->constants();
   if (!constants.distance0 || !constants.sigma2_star) return Interval::undefined();
   const Interval growth =
-      run_.momentum == Formula() ? plain_growth(centre, radius) : momentum_growth(centre, radius);
+      uses_only(run_, {Feature::average}) ? plain_growth(centre, radius) : momentum_growth(centre, radius);
   const Interval noise = abs(constants.sigma2_star->value) * peak_ * total_ / Rational(run_.batch);
   const Interval norm = sqrt(abs(constants.distance0->value)) + (abs(centre) + radius) * sqrt(noise);
   return quantity_->largest_weight() * growth * square(norm);
@@ -130,8 +130,7 @@ Interval ScaleInterpolation::least(const Interval& range, const Fit& fit, const 
   std::vector<Interval> values;
   for (long i = 0; i <= n; ++i) {
     const Formula node(centre_of(range) + half_width_of(range) * table[i]);
-    const Sgd sgd{run_.schedule.rate.replace(constant_, node), run_.batch, run_.momentum, run_.average,
-                  false};
+    const Sgd sgd = unrefined(with_rate(run_, run_.schedule.rate.replace(constant_, node)));
     values.push_back(end_weight(i) *
                      quantity_->of(expected_error(quantity_->quadratic(), sgd, run_.steps, options)));
   }

@@ -12,6 +12,7 @@
 #include <array>
 #include <cmath>
 
+#include "numeric/upper_bound.hpp"
 #include "sgdcert/recurrence/sampler.hpp"
 
 namespace sgdcert::analysis {
@@ -21,7 +22,7 @@ constexpr double value_cap = 0x1p600;
 
 struct LeastStep {
   LeastStep(double rate, double radius)
-      : centre(rate), reach((radius + 0x1p-50 * std::abs(rate)) * (1 + 0x1p-49)) {
+      : centre(rate), reach((radius + 0x1p-50 * std::abs(rate)) * padding<8>) {
     const double least = std::abs(rate) - radius;
     squared = least > 0x1p-400 ? least * least : 0;
   }

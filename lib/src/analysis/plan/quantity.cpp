@@ -9,7 +9,8 @@
 namespace sgdcert::analysis {
 
 std::vector<std::string> quantity_names() {
-  std::vector<std::string> names = exact_names();
+  std::vector<std::string> names;
+  std::ranges::transform(exact_outputs(), std::back_inserter(names), &ExactOutput::name);
   std::ranges::copy_if(run_bound_names(), std::back_inserter(names),
                        [](const std::string& name) { return measure_of(name).has_value(); });
   return names;
@@ -17,7 +18,8 @@ std::vector<std::string> quantity_names() {
 
 std::unique_ptr<Quantity> quantity_named(const Subject& subject, const std::string& name) {
   if (measure_of(name)) return bound_quantity(subject.certified.constants, name);
-  if (std::ranges::count(exact_names(), name) > 0) return std::make_unique<ExactQuantity>(subject, name);
+  if (const ExactOutput* output = exact_output(name))
+    return std::make_unique<ExactQuantity>(subject, *output);
   std::string names;
   for (const std::string& known : quantity_names()) names += " " + known;
   throw InputError(fmt::format("unknown name '{}'; the outputs are{}", name, names));

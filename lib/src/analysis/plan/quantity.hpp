@@ -28,6 +28,8 @@ class Quantity {
   /// The nominal nanoseconds of one pass over the run that reports at this many stops.
   virtual double cost(const Run& run, std::size_t stops = 1) const = 0;
   virtual double lower_bound_cost(const Run& run) const { return cost(run); }
+  /// Whether a theorem in it gives no formula in the number of steps.
+  virtual bool needs_steps() const { return false; }
 };
 
 /// A problem, before and after its constants are worked out. It must outlive its quantities.

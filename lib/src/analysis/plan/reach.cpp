@@ -45,9 +45,7 @@ StepsFound search_by_engine(const Subject& subject, const ExactQuantity* exact, 
     const std::optional<Formula> value = exact->formula(run);
     return value ? search_formulas({{*value, range}}, goal, options) : StepsFound();
   }
-  const bool may_use_last_iterate =
-      goal.name == "bound.last_iterate" || goal.name == "bound.gap" || goal.name == "bound.distance";
-  if (subject.certified.constants.G && may_use_last_iterate) return {};
+
   try {
     return search_guarantees(setting_of(subject.certified.constants, run), goal, range, options);
   } catch (const Undecided&) {
@@ -59,7 +57,7 @@ StepsFound search_steps(const Subject& subject, const Quantity& quantity, const 
                         const Range& range, const Options& options) {
   const auto* exact = dynamic_cast<const ExactQuantity*>(&quantity);
   if (goal.enclosure.is_negative()) return {.never = true};
-  if (!depends_on_steps(run)) {
+  if (!depends_on_steps(run) && !quantity.needs_steps()) {
     StepsFound found = search_by_engine(subject, exact, run, goal, range, options);
     if (found.is_settled()) return found;
     if (exact) return search_in_passes(*exact, run, goal, range, options);
@@ -157,7 +155,8 @@ Range while_not_negative(const Run& run, Range range, const Options& options) {
 /// cheaply.
 Options for_constants(const Problem& problem, const std::string& goal, Options options) {
   const auto* data = std::get_if<DataSet>(&problem.source);
-  if (data != nullptr && goal.find("bound.") != std::string::npos &&
+  const auto is_named = [&](const std::string& bound) { return goal.find(bound) != std::string::npos; };
+  if (data != nullptr && std::ranges::any_of(run_bound_names(), is_named) &&
       data->rows() * data->dimension() * data->dimension() <= 3'000'000) {
     options.digits = std::max(options.digits, 24);
   }
@@ -168,7 +167,7 @@ Options for_constants(const Problem& problem, const std::string& goal, Options o
 Outputs reach_goal(const Subject& subject, const Quantity& quantity, Run& run, const Goal& goal,
                    const Range& asked, const Options& options) {
   check_run(with_steps(run, 0), options);
-  const bool is_exact = goal.name.starts_with("exact.");
+  const bool is_exact = exact_output(goal.name) != nullptr;
   const Range range = is_exact ? while_not_negative(run, asked, options) : asked;
   const StepsFound found = search_steps(subject, quantity, run, goal, range, options);
   constexpr int some_steps = 1'000'000;
@@ -228,7 +227,7 @@ Plan reach(const Problem& problem, const std::vector<Run>& runs, const std::stri
     outputs.results.front().statement = goal;
     outputs.notes.push_back(describe_method(run));
   }
-  plan.analysis.ranking = rank_runs(plan.runs, plan.analysis.runs, options.digits, "steps");
+  plan.analysis.ranking = rank_runs(plan.runs, plan.analysis.runs, options.digits, "steps", true);
   return plan;
 }
 

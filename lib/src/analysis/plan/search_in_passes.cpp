@@ -173,7 +173,7 @@ class PassSearch {
 
   /// In doubles, and again with more digits where the goal is too near to tell.
   std::vector<ExpectedError> errors_at(const std::vector<Integer>& stops) {
-    Sgd sgd{run_.schedule.rate, run_.batch, run_.momentum, run_.average, false};
+    Sgd sgd = unrefined(run_);
     budget_->spend(quantity_.cost(with_steps(run_, stops.back()), stops.size()));
     std::vector<ExpectedError> errors = expected_errors(quantity_.quadratic(), sgd, stops, options_);
     sgd.refine = true;

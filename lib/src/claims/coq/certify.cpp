@@ -35,9 +35,9 @@ std::size_t size_of(const Bounds& bounds) {
 
 using Side = std::optional<Formula>;
 
-class Walk {
+class CertificateSearch {
  public:
-  explicit Walk(const Problem& problem)
+  explicit CertificateSearch(const Problem& problem)
       : problem_(problem),
         from_(problem.range.first + problem.offset),
         step_(term_of(problem.step)),
@@ -158,9 +158,9 @@ class Walk {
 }  // namespace
 
 Certificate certify(const Problem& problem) {
-  const Walk walk(problem);
+  const CertificateSearch search(problem);
   for (const Precision& precision : precisions) {
-    if (auto certificate = walk.run(precision)) return *certificate;
+    if (auto certificate = search.run(precision)) return *certificate;
   }
   throw Undecided("it needs longer numbers than Coq can work with in good time");
 }

@@ -5,27 +5,28 @@
 #include <array>
 #include <functional>
 
-#include "claims/free/window.hpp"
+#include "claims/free_constants/window.hpp"
 #include "formula/calculus.hpp"
 #include "recurrence/engine/families.hpp"
+#include "recurrence/goals.hpp"
 #include "recurrence/queries/scanner.hpp"
 
 namespace sgdcert::coq {
 namespace {
 
 void take_sequence(Problem& problem, const Formula& read) {
-  const Formula& recurrence = read[0];
-  if (recurrence[1].contains(Op::read) || recurrence[2].contains(Op::read)) {
+  const Sequence recurrence = Read(read).sequence;
+  if (recurrence.start().contains(Op::read) || recurrence.step().contains(Op::read)) {
     throw Undecided(fmt::format("{} reads another sequence or a sum", recurrence.name()));
   }
   problem.recurrence = recurrence;
-  problem.first = formal::start_of(recurrence);
+  problem.first = free_constants::start_of(recurrence);
   problem.start_rule = recurrence.given() == Given::at_most_at_start ? Rule::AtMost : Rule::Equal;
-  problem.start = recurrence[1];
-  problem.step_rule = is_family(recurrence) ? Rule::AtMost : Rule::Equal;
-  problem.step = recurrence[2];
-  problem.claim = problem.claim.replace(read, Formula::state());
-  const Formula::Line& position = formal::position_of(read);
+  problem.start = recurrence.start();
+  problem.step_rule = recurrence.is_family() ? Rule::AtMost : Rule::Equal;
+  problem.step = recurrence.step();
+  problem.claim = problem.claim.replace(read, recurrence.state());
+  const Formula::Line& position = free_constants::position_of(read);
   const Integer n = position.intercept.numerator();
   if (problem.is_point) {
     problem.range = {n, n};
@@ -66,7 +67,7 @@ Refutation certified(const Problem& problem, Refutation member) {
   if (last == problem.first) return member;
   own.claim = obeying(problem.step_rule, member.step, problem.step);
   own.is_negated = false;
-  own.range = {problem.first, last ? std::optional<Integer>(*last - 1) : std::nullopt};
+  own.range = steps_between(problem.first, last);
   own.offset = 0;
   own.settles_at = member.witness + 1;
   member.obeying = certify(own);

@@ -10,7 +10,7 @@ namespace sgdcert::coq {
 /// The formulas are in `index()` and `state()`, which is the one value that the claim reads.
 struct Problem {
   /// Empty if the claim reads no sequence; one that is always 0 then stands in.
-  std::optional<Formula> recurrence;
+  std::optional<Sequence> recurrence;
   Integer first;
   Rule start_rule = Rule::Equal;
   Formula start;

@@ -92,11 +92,14 @@ Quotient normal(const Poly& x, const Term& e) {
       for (int i = 0; i < e.number; ++i) result = mul(base, result);
       return result;
     }
-    default: {
-      const auto taken = branch_taken(x, e);
-      return taken ? part(*taken) : std::nullopt;
-    }
+    case IfLe:
+    case IfLt:
+      if (const auto taken = branch_taken(x, e)) return part(*taken);
+      break;
+    case Not:
+    case SGDCERT_TERM_RELATIONS: break;
   }
+  return {};
 }
 
 using Series = std::vector<Quotient>;
@@ -144,8 +147,15 @@ Series expand(const Poly& x, const Term& e) {
       const auto taken = is_fixed(e.parts[0]) && is_fixed(e.parts[1]) ? branch_taken(x, e) : std::nullopt;
       return taken ? part(*taken) : Series(1);
     }
-    default: return Series(1);
+    case Num:
+    case K:
+    case Min:
+    case Max:
+    case Abs:
+    case Not:
+    case SGDCERT_TERM_RELATIONS: break;
   }
+  return Series(1);
 }
 
 std::pair<Quotient, Series> secant(const Quotient& c, const Series& p) {
@@ -195,14 +205,11 @@ bool shows(const Poly& x, const Bounds& bounds, const Term& c, bool truth) {
   const Term &a = c.parts[0], &b = c.parts[1];
   const auto le = [&](const Term& p, const Term& q) { return nonneg(lowest(x, bounds, {Sub, {q, p}})); };
   const auto lt = [&](const Term& p, const Term& q) { return posit(lowest(x, bounds, {Sub, {q, p}})); };
-  switch (c.kind) {
-    case Le: return truth ? le(a, b) : lt(b, a);
-    case Lt: return truth ? lt(a, b) : le(b, a);
-    case Eq: return truth ? le(a, b) && le(b, a) : lt(a, b) || lt(b, a);
-    default:
-      return truth ? shows(x, bounds, a) && shows(x, bounds, b)
-                   : shows(x, bounds, a, false) || shows(x, bounds, b, false);
-  }
+  if (c.kind == Le) return truth ? le(a, b) : lt(b, a);
+  if (c.kind == Lt) return truth ? lt(a, b) : le(b, a);
+  if (c.kind == Eq) return truth ? le(a, b) && le(b, a) : lt(a, b) || lt(b, a);
+  return c.kind == And && (truth ? shows(x, bounds, a) && shows(x, bounds, b)
+                                 : shows(x, bounds, a, false) || shows(x, bounds, b, false));
 }
 
 Quotient round(bool exactly, int bits, const Quotient& a) {

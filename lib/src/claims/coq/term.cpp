@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formula/exact_operation.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
 namespace sgdcert::coq {
@@ -37,8 +38,13 @@ class TermBuilder {
       case Op::both: return of(And, f);
       case Op::power: return power(f);
       case Op::choose: return branch(f[0], f[1], f[2]);
-      default: throw not_rational(f);
+      case Op::enclosed:
+      case Op::pi:
+      case SGDCERT_SMOOTH:
+      case SGDCERT_ROUNDINGS:
+      case SGDCERT_INDEXED: break;
     }
+    throw not_rational(f);
   }
 
  private:
@@ -126,16 +132,10 @@ std::optional<Term> slope_of(const Term& term) {
     }
     return result;
   };
-  switch (term.kind) {
-    case Add:
-    case Sub:
-    case Neg: return of_parts({0, 1});
-    case Mul: return is_fixed(term.parts[0]) ? of_parts({1}) : of_parts({0});
-    case Div: return of_parts({0});
-    case IfLe:
-    case IfLt: return of_parts({2, 3});
-    default: return {};
-  }
+  if (term.kind == Add || term.kind == Sub || term.kind == Neg) return of_parts({0, 1});
+  if (term.kind == Mul && is_fixed(term.parts[0])) return of_parts({1});
+  if (term.kind == Mul || term.kind == Div) return of_parts({0});
+  return term.kind == IfLe || term.kind == IfLt ? of_parts({2, 3}) : std::nullopt;
 }
 
 std::string integer_text(const Integer& n) { return n < 0 ? "(" + n.get_str() + ")" : n.get_str(); }
@@ -168,9 +168,13 @@ std::string real_text(const Term& term, const std::string& index, const std::str
     case IfLt:
       return fmt::format("if {} {} {} then {} else {}", symbol, part(0, 0), part(1, 0), part(2, 50),
                          part(3, 50));
-    default:
-      return fmt::format("{} {} {}", part(0, level <= 50 ? level : level - 1), symbol, part(1, level - 1));
+    case Add:
+    case Sub:
+    case Mul:
+    case Div:
+    case SGDCERT_TERM_RELATIONS: break;
   }
+  return fmt::format("{} {} {}", part(0, level <= 50 ? level : level - 1), symbol, part(1, level - 1));
 }
 
 }  // namespace sgdcert::coq

@@ -9,6 +9,10 @@
 
 #include "sgdcert/formula/formula.hpp"
 
+// clang-format off
+#define SGDCERT_TERM_RELATIONS Le: case Lt: case Eq: case And
+// clang-format on
+
 namespace sgdcert::coq {
 
 /// A term or a condition. The kinds are the constructors in checker.v.

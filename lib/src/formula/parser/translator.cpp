@@ -75,8 +75,20 @@ Formula Translator::unblamed_value(const Syntax& syntax) {
     case Kind::quoted: throw InputError("expected a number, not a text in quotes");
     case Kind::span: throw InputError("expected a number, not a range");
     case Kind::brackets: throw InputError("expected a number, not a list; decimals have a point, as in 0.5");
-    default: throw InputError("expected a number, not a condition; if(condition, 1, 0) makes one");
+    case Kind::relation:
+    case Kind::conjunction:
+    case Kind::plus:
+    case Kind::minus:
+    case Kind::times:
+    case Kind::over:
+    case Kind::less:
+    case Kind::less_equal:
+    case Kind::equal:
+    case Kind::greater_equal:
+    case Kind::greater:
+    case Kind::in: break;
   }
+  throw InputError("expected a number, not a condition; if(condition, 1, 0) makes one");
 }
 
 Formula Translator::literal(const Syntax& syntax) {
@@ -138,13 +150,11 @@ Formula Translator::comparison(const Syntax& left, Kind symbol, const Syntax& ri
     return both(right.text.starts_with('[') ? lo <= a : lo < a, right.text.ends_with(']') ? a <= hi : a < hi);
   }
   const Formula b = value(right);
-  switch (symbol) {
-    case Kind::less: return a < b;
-    case Kind::less_equal: return a <= b;
-    case Kind::greater_equal: return a >= b;
-    case Kind::greater: return a > b;
-    default: return equal(a, b);
-  }
+  if (symbol == Kind::less || symbol == Kind::greater) return symbol == Kind::less ? a < b : a > b;
+  if (symbol == Kind::less_equal || symbol == Kind::greater_equal)
+    return symbol == Kind::less_equal ? a <= b : a >= b;
+  if (symbol != Kind::equal) throw std::logic_error("this symbol is no relation");
+  return equal(a, b);
 }
 
 }  // namespace sgdcert::parser

@@ -11,7 +11,7 @@
 #include "io/input/rows.hpp"
 #include "sgdcert/numeric/environment.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 std::uint64_t unsigned_from(std::string_view bytes, bool is_big_endian) {
@@ -107,4 +107,4 @@ void read_array(InputFile& file, const ArrayFormat& format, const std::vector<st
   }
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

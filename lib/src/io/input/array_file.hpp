@@ -8,7 +8,7 @@
 #include "io/input/input_file.hpp"
 #include "sgdcert/numeric/decimal_table.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 struct ArrayFormat {
   char type = 'f';  ///< f, i, u or b.
@@ -25,4 +25,4 @@ ArrayFormat read_array_format(InputFile& file);
 void read_array(InputFile& file, const ArrayFormat& format, const std::vector<std::size_t>& columns,
                 DecimalTable& table);
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

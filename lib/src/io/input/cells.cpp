@@ -8,7 +8,7 @@
 
 #include "numeric/scanned_decimal.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
@@ -166,4 +166,4 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// As a separator, this stands for any run of spaces and tabs.
 inline constexpr char white_space = ' ';
@@ -44,4 +44,4 @@ std::string listed(const std::vector<std::string>& names);
 /// `1 row`, `2 rows`.
 std::string counted(std::size_t count, std::string_view noun);
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

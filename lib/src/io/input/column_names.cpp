@@ -8,7 +8,7 @@
 #include "io/input/cells.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
@@ -246,4 +246,4 @@ LogColumns log_columns(const Columns& columns, const std::vector<std::string>& f
   return log;
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

@@ -10,7 +10,7 @@
 #include "sgdcert/io/data_files.hpp"
 #include "sgdcert/io/schedule_file.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// A file's columns.
 struct Columns {
@@ -50,4 +50,4 @@ struct LogColumns {
 LogColumns log_columns(const Columns& columns, const std::vector<std::string>& first_row,
                        const LogOptions& options);
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

@@ -11,7 +11,7 @@
 #include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
-namespace reading {
+namespace input {
 namespace {
 
 /// Says which is +1.
@@ -109,24 +109,24 @@ void check_signs(const Rows& rows, std::size_t column, std::size_t role) {
 }
 
 }  // namespace
-}  // namespace reading
+}  // namespace input
 
 TableFile read_table(const std::filesystem::path& path, HeaderLine header) {
-  reading::InputFile file(path);
-  const reading::Layout layout = find_layout(file, reading::Width::one_or_more, header);
-  const reading::Columns columns{file.name(), layout.names, layout.width};
-  const reading::Rows rows = read_rows(file, layout, {columns.unlabelled()});
+  input::InputFile file(path);
+  const input::Layout layout = find_layout(file, input::Width::one_or_more, header);
+  const input::Columns columns{file.name(), layout.names, layout.width};
+  const input::Rows rows = read_rows(file, layout, {columns.unlabelled()});
   return {rows.table, columns.names_of(rows.columns),
-          fmt::format("{} of {}{}{}", reading::counted(rows.table->rows(), "row"),
-                      reading::counted(rows.table->columns(), "column"), columns.passed_over(rows.columns),
+          fmt::format("{} of {}{}{}", input::counted(rows.table->rows(), "row"),
+                      input::counted(rows.table->columns(), "column"), columns.passed_over(rows.columns),
                       rows.remarks)};
 }
 
 DataFile read_data(const std::filesystem::path& path, const DataFileOptions& options) {
-  reading::InputFile file(path);
-  reading::Columns columns{file.name()};
-  reading::DataColumns chosen;
-  reading::Rows rows;
+  input::InputFile file(path);
+  input::Columns columns{file.name()};
+  input::DataColumns chosen;
+  input::Rows rows;
   if (is_sparse(file)) {
     rows = read_sparse_rows(file, [&](std::vector<std::string> names, std::size_t count) {
       columns.count = names.size();
@@ -139,7 +139,7 @@ DataFile read_data(const std::filesystem::path& path, const DataFileOptions& opt
       return chosen.read;
     });
   } else {
-    const reading::Layout layout = find_layout(file, reading::Width::several, options.header);
+    const input::Layout layout = find_layout(file, input::Width::several, options.header);
     columns = {file.name(), layout.names, layout.width};
     chosen = data_columns(columns, options);
     rows = read_rows(
@@ -150,30 +150,30 @@ DataFile read_data(const std::filesystem::path& path, const DataFileOptions& opt
          .remedy_for_text = "encode the column as numbers, or drop it with --ignore NAME"});
   }
   DataFile data{{rows.table, columns.names_of(chosen.read)}, chosen.target};
-  const std::string labels = options.two_labels ? reading::check_two_labels(rows, data.target) : "";
-  data.description = reading::describe_data(data, chosen.read[chosen.target],
-                                            labels + columns.passed_over(chosen.read) + rows.remarks);
+  const std::string labels = options.two_labels ? input::check_two_labels(rows, data.target) : "";
+  data.description = input::describe_data(data, chosen.read[chosen.target],
+                                          labels + columns.passed_over(chosen.read) + rows.remarks);
   return data;
 }
 
 SpectrumFile read_spectrum(const std::filesystem::path& path, HeaderLine header) {
   const FloatEnvironment environment;
-  reading::InputFile file(path);
-  const reading::Layout layout = find_layout(file, reading::Width::one_or_more, header);
-  const reading::Columns all{file.name(), layout.names, layout.width};
-  const std::vector<std::size_t> chosen = reading::spectrum_columns(layout, all.unlabelled());
-  const std::vector<std::size_t> roles = reading::roles_of_columns(file, layout, chosen);
-  const reading::Rows rows = read_rows(file, layout, {chosen});
-  if (layout.names.empty()) reading::refuse_numbered_modes(rows);
+  input::InputFile file(path);
+  const input::Layout layout = find_layout(file, input::Width::one_or_more, header);
+  const input::Columns all{file.name(), layout.names, layout.width};
+  const std::vector<std::size_t> chosen = input::spectrum_columns(layout, all.unlabelled());
+  const std::vector<std::size_t> roles = input::roles_of_columns(file, layout, chosen);
+  const input::Rows rows = read_rows(file, layout, {chosen});
+  if (layout.names.empty()) input::refuse_numbered_modes(rows);
   std::array<std::optional<DecimalColumn>, 3> columns;
   std::vector<std::string> read;
   for (std::size_t column = 0; column < roles.size(); ++column) {
-    reading::check_signs(rows, column, roles[column]);
+    input::check_signs(rows, column, roles[column]);
     columns[roles[column]] = column_of(rows.table, column);
-    read.emplace_back(reading::spectrum_roles[roles[column]]);
+    read.emplace_back(input::spectrum_roles[roles[column]]);
   }
   return {std::move(*columns[0]), std::move(columns[1]), std::move(columns[2]),
-          fmt::format("{} ({}){}", reading::counted(rows.table->rows(), "mode"), reading::listed(read),
+          fmt::format("{} ({}){}", input::counted(rows.table->rows(), "mode"), input::listed(read),
                       all.passed_over(chosen) + rows.remarks)};
 }
 

@@ -6,7 +6,7 @@
 #include "sgdcert/numeric/environment.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 double nearest_double(const Rational& x) {
@@ -87,4 +87,4 @@ DecimalColumn fill_gaps(std::shared_ptr<const DecimalTable> table, std::vector<L
   return {std::move(nearest), std::move(log)};
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

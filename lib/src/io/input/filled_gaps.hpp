@@ -7,7 +7,7 @@
 #include "sgdcert/io/schedule_file.hpp"
 #include "sgdcert/numeric/decimal_table.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// A logged step, and the row of the table whose second column holds its rate.
 struct LoggedStep {
@@ -20,4 +20,4 @@ struct LoggedStep {
 DecimalColumn fill_gaps(std::shared_ptr<const DecimalTable> table, std::vector<LoggedStep> steps,
                         GapRule rule, std::size_t first, std::size_t count);
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

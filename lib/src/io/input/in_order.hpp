@@ -7,7 +7,7 @@
 #include "io/input/input_file.hpp"
 #include "numeric/parallel.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// Parses a file's chunks on several threads, and collects them one at a time in the file's order. The error
 /// that is thrown is the first in the file. Each thread calls `make_parser()`, then the result's
@@ -52,4 +52,4 @@ void parse_in_order(InputFile& file, MakeParser make_parser, Collect collect) {
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

@@ -16,7 +16,7 @@
 
 #include "sgdcert/io/data_files.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 constexpr std::size_t block_bytes = 1 << 18;
@@ -246,4 +246,4 @@ Place InputFile::place(const Line& line, std::string_view part) const {
   return {name_, line.number, column + 1, std::string(line.text.size() <= longest_shown ? line.text : "")};
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

@@ -9,7 +9,7 @@
 
 #include "sgdcert/numeric/errors.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// Whole lines of a file. Each ends in \n, and none holds \r except just before that.
 struct Chunk {
@@ -70,4 +70,4 @@ class InputFile {
   Chunk peeked_;
 };
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

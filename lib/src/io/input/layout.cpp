@@ -12,7 +12,7 @@
 #include "io/input/separator.hpp"
 #include "sgdcert/io/data_files.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 struct SplitLine {
@@ -245,10 +245,10 @@ Layout find_layout(InputFile& file, Width width, HeaderLine choice) {
   return layout;
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input
 
 sgdcert::HeaderLine sgdcert::parse_header_line(std::string_view text) {
-  if (reading::folded(text) == "yes") return HeaderLine::yes;
-  if (reading::folded(text) == "no") return HeaderLine::no;
+  if (input::folded(text) == "yes") return HeaderLine::yes;
+  if (input::folded(text) == "no") return HeaderLine::no;
   throw InputError(fmt::format("expected yes or no for the header, not '{}'", text));
 }

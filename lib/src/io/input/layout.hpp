@@ -10,7 +10,7 @@
 #include "io/input/input_file.hpp"
 #include "sgdcert/io/header_line.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// How a table is written, as its first lines show.
 struct Layout {
@@ -34,4 +34,4 @@ enum class Width { several, one_or_more };
 /// Throws InputError if there is no row, or if the first lines can be read in two ways.
 Layout find_layout(InputFile& file, Width width, HeaderLine choice);
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

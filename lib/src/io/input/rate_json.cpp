@@ -10,7 +10,7 @@
 #include "io/input/rate_log.hpp"
 #include "numeric/scanned_decimal.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 /// Python writes NaN and Infinity, which JSON lacks. They become strings of the same length.
@@ -190,4 +190,4 @@ RateLog read_rate_json(InputFile& file, const LogOptions& options) {
   return log;
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

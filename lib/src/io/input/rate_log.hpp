@@ -7,7 +7,7 @@
 #include "io/input/rows.hpp"
 #include "sgdcert/io/schedule_file.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// A log's entries in the file's order: steps and rates in two columns, or rates alone in one.
 struct RateLog {
@@ -24,4 +24,4 @@ RateLog read_rate_table(InputFile& file, const LogOptions& options);
 /// Reads Hugging Face's trainer_state.json, JSON Lines, or a JSON list of records or of rates.
 RateLog read_rate_json(InputFile& file, const LogOptions& options);
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

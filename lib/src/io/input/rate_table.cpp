@@ -5,7 +5,7 @@
 #include "io/input/layout.hpp"
 #include "io/input/rate_log.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 Rows rates_on_one_line(InputFile& file, const Layout& layout, const Columns& columns) {
@@ -41,4 +41,4 @@ RateLog read_rate_table(InputFile& file, const LogOptions& options) {
           log.step ? layout.column_text(*log.step) : "", log.step_is_label};
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

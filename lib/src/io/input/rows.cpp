@@ -11,7 +11,7 @@
 #include "numeric/scanned_decimal.hpp"
 #include "sgdcert/io/data_files.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 /// What the numbers so far show about a point or a comma inside them.
@@ -73,8 +73,10 @@ std::string why_no_number(std::string_view cell, const std::string& column, cons
       return fmt::format(
           "'{}' in {} is not a plain number; write it without units or thousands separators, or else {}",
           shown, column, remedy);
-    default: return fmt::format("{} holds the text '{}'; {}", column, shown, remedy);
+    case CellKind::number:
+    case CellKind::text: break;
   }
+  return fmt::format("{} holds the text '{}'; {}", column, shown, remedy);
 }
 
 class ChunkParser {
@@ -304,4 +306,4 @@ Rows read_rows(InputFile& file, const Layout& layout, const RowRules& rules) {
   return rows;
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

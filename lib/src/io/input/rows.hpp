@@ -13,7 +13,7 @@
 #include "sgdcert/io/data_files.hpp"
 #include "sgdcert/numeric/decimal_table.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// The numbers in some columns of a file, and where they stood.
 struct Rows {
@@ -58,4 +58,4 @@ Rows read_sparse_rows(InputFile& file, const ChooseColumns& choose);
 /// Throws InputError past the limit on cells.
 void check_cells(const InputFile& file, std::size_t rows, std::size_t columns);
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

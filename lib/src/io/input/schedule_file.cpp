@@ -11,7 +11,7 @@
 #include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
-namespace reading {
+namespace input {
 namespace {
 
 std::vector<LoggedStep> logged_steps(const Rows& rows) {
@@ -160,11 +160,11 @@ bool is_json(const std::string& text) {
 }
 
 }  // namespace
-}  // namespace reading
+}  // namespace input
 
 GapRule parse_gap_rule(std::string_view text) {
-  if (reading::folded(text) == "linear") return GapRule::linear;
-  if (reading::folded(text) == "hold") return GapRule::hold;
+  if (input::folded(text) == "linear") return GapRule::linear;
+  if (input::folded(text) == "hold") return GapRule::hold;
   throw InputError(fmt::format("'{}' is not a rule for gaps; the rules are linear and hold", text));
 }
 
@@ -174,11 +174,11 @@ ScheduleFile read_schedule(const std::filesystem::path& path, const LogOptions& 
   if (options.steps_per_epoch && options.first_step) {
     throw InputError("--first-step does not go with --steps-per-epoch, whose first row is the first epoch");
   }
-  reading::InputFile file(path);
-  const bool is_json = !file.is_array() && reading::is_json(file.peek().text);
+  input::InputFile file(path);
+  const bool is_json = !file.is_array() && input::is_json(file.peek().text);
   const ScheduleFile rates =
-      reading::rates_of(is_json ? read_rate_json(file, options) : read_rate_table(file, options), options);
-  return options.steps_per_epoch ? reading::by_epoch(rates, *options.steps_per_epoch, file.name()) : rates;
+      input::rates_of(is_json ? read_rate_json(file, options) : read_rate_table(file, options), options);
+  return options.steps_per_epoch ? input::by_epoch(rates, *options.steps_per_epoch, file.name()) : rates;
 }
 
 }  // namespace sgdcert

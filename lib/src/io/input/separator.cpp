@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 std::size_t count_numbers(std::string_view line, char separator) {
@@ -51,4 +51,4 @@ char find_separator(const InputFile& file, const std::vector<Line>& lines, Width
   return best == ',' && width == Width::one_or_more && has_decimal_commas(file, lines) ? ';' : best;
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

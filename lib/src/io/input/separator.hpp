@@ -4,9 +4,9 @@
 
 #include "io/input/layout.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 
 /// The separator under which these first lines of a table, none of them blank, hold the most numbers.
 char find_separator(const InputFile& file, const std::vector<Line>& lines, Width width);
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

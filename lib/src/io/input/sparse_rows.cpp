@@ -10,7 +10,7 @@
 #include "io/input/rows.hpp"
 #include "sgdcert/io/data_files.hpp"
 
-namespace sgdcert::reading {
+namespace sgdcert::input {
 namespace {
 
 void split_sparse(std::string_view line, Cells& cells) {
@@ -157,4 +157,4 @@ Rows read_sparse_rows(InputFile& file, const ChooseColumns& choose) {
   return rows;
 }
 
-}  // namespace sgdcert::reading
+}  // namespace sgdcert::input

@@ -14,8 +14,6 @@ namespace {
 using output::details;
 using output::headline;
 
-bool is_bound(const Finding& value) { return value.statement.starts_with("bound."); }
-
 class Page {
  public:
   explicit Page(int digits) : digits_(digits) {}
@@ -43,7 +41,7 @@ class Page {
   }
 
   /// One row for each value. Checked hypotheses and methods are left to the JSON.
-  void table(const std::vector<Finding>& values, const std::vector<Document::Absent>& absent) {
+  void table(const std::vector<Finding>& values, const std::vector<Absent>& absent) {
     std::size_t width = 0;
     for (const Finding& value : values) width = std::max(width, value.statement.size());
     for (const auto& each : absent) width = std::max(width, each.name.size());
@@ -69,7 +67,7 @@ class Page {
  private:
   std::string cell(const Finding& value) const {
     const auto ends = output::ends_of(value, digits_);
-    if (!ends || !is_bound(value) || value.verdict != Verdict::proved) return headline(value, digits_);
+    if (!ends || !value.is_upper_bound || value.verdict != Verdict::proved) return headline(value, digits_);
     return fmt::format("at most {}{}", ends->hi, value.wide ? " (wide)" : "");
   }
 
@@ -113,7 +111,7 @@ std::string to_text(const Document& document, int digits) {
   for (std::size_t position = 0; position < document.runs.size(); ++position) {
     const Document::Run& run = document.runs[position];
     add_run(page, run, document.runs.size() > 1 ? fmt::format("Run {}", position + 1) : "Run");
-    has_bounds = has_bounds || std::ranges::any_of(run.values, is_bound);
+    has_bounds = has_bounds || std::ranges::any_of(run.values, &Finding::is_upper_bound);
   }
   if (has_bounds || !document.summary.empty()) page.new_paragraph();
   if (has_bounds)

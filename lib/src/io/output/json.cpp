@@ -77,7 +77,7 @@ Json results_json(const std::vector<Finding>& findings, int digits) {
 
 /// Under `key` go the values that were enclosed. The others are listed by name, with their reasons.
 void add_values(Json& json, const char* key, const std::vector<Finding>& values,
-                const std::vector<Document::Absent>& absent, int digits) {
+                const std::vector<Absent>& absent, int digits) {
   Json enclosed = Json::object();
   Json unknown = Json::object();
   for (const Finding& value : values) {

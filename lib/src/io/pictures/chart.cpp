@@ -45,8 +45,6 @@ std::string shortened(const std::string& text, std::size_t most) {
   return end == valid.end() ? valid : std::string(valid.begin(), end) + "…";
 }
 
-bool is_bound_curve(const Curve& curve) { return curve.name.starts_with("bound."); }
-
 std::optional<Interval> positive_range(const Curve& curve) {
   std::optional<Interval> range;
   for (const Curve::Point& point : curve.points) {
@@ -149,7 +147,7 @@ class Drawing {
   }
 
   std::string style_name(const Curve& curve) const {
-    return chart_.compares_runs && is_bound_curve(curve) ? "the bound that ends lowest" : curve.name;
+    return chart_.compares_runs && curve.is_upper_bound ? "the bound that ends lowest" : curve.name;
   }
 
   /// Quantities are numbered as they come.
@@ -263,8 +261,7 @@ std::vector<Chart> charts_of(const std::vector<Curve>& curves) {
     auto chart = std::ranges::find(charts, curve.chart, &Chart::title);
     if (chart == charts.end()) chart = charts.insert(chart, {curve.chart, {}, compares_runs});
     const Curve* last = chart->curves.empty() ? nullptr : chart->curves.back();
-    if (!(compares_runs && last && last->run == curve.run && is_bound_curve(*last) &&
-          is_bound_curve(curve))) {
+    if (!(compares_runs && last && last->run == curve.run && last->is_upper_bound && curve.is_upper_bound)) {
       chart->curves.push_back(&curve);
     } else if (is_better_bound(curve, *last)) {
       chart->curves.back() = &curve;

@@ -32,13 +32,13 @@ void add_value(pugi::xml_node list, const Finding& finding, int digits) {
   element(list, "dt", {}, finding.statement);
   const pugi::xml_node entry = element(list, "dd");
   const auto ends = output::ends_of(finding, digits);
-  const bool is_bound = ends && finding.statement.starts_with("bound.");
+  const bool is_bound = ends && finding.is_upper_bound;
   element(entry, "code", {}, is_bound ? "at most " + ends->hi : output::headline(finding, digits));
   for (const std::string& line : output::details(finding, digits)) element(entry, "small", {}, line);
 }
 
-void add_values(pugi::xml_node parent, const std::vector<Finding>& values,
-                const std::vector<Document::Absent>& absent, int digits) {
+void add_values(pugi::xml_node parent, const std::vector<Finding>& values, const std::vector<Absent>& absent,
+                int digits) {
   if (values.empty() && absent.empty()) return;
   const pugi::xml_node list = element(parent, "dl");
   for (const Finding& value : values) add_value(list, value, digits);

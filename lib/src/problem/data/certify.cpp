@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
+#include "linalg/costs.hpp"
 #include "numeric/budget.hpp"
-#include "problem/algebra/precision.hpp"
 #include "problem/data/exact_facts.hpp"
 #include "problem/data/round.hpp"
 
 namespace sgdcert {
-namespace algebra {
+namespace problem {
 namespace {
 
-Constants assemble(const Model& model, const Knowledge& known) {
+Constants assemble(const Model& model, const DataEnclosures& known) {
   const Constant ridge = model.ridge;
   const Constant steepest = model.loss == Loss::logistic ? Rational(1, 4) : Rational(1);
   Constants constants{.mu = known.mu,
@@ -57,7 +57,7 @@ Shortfall shortfall(const Constants& constants, int digits) {
   return result;
 }
 
-double round_cost(const DataSet& data, const Knowledge& known, int digits, long bits) {
+double round_cost(const DataSet& data, const DataEnclosures& known, int digits, long bits) {
   const auto [size, terms] = std::minmax({data.rows(), data.dimension()});
   const bool needs_w = data.model().loss == Loss::squared && !known.largest_of_w.has_digits(digits);
   const int matrices = (known.mu.has_digits(digits) ? 0 : 1) + (known.largest.has_digits(digits) ? 0 : 1) +
@@ -74,7 +74,7 @@ double cost_in_doubles(std::size_t rows, std::size_t dimension, Loss loss) {
 }
 
 /// Runs rounds at rising precision. Returns what stopped them, if it was the cost.
-std::string narrow_all(const DataSet& data, const Options& options, Knowledge& known) {
+std::string narrow_all(const DataSet& data, const Options& options, DataEnclosures& known) {
   require_affordable(data.rows(), data.table().columns() - 1, data.model(), with_digits(options, 1));
   Budget budget(with_digits(options, 1));
   const auto charge = [&](double cost) {
@@ -84,7 +84,7 @@ std::string narrow_all(const DataSet& data, const Options& options, Knowledge& k
                     charge(cost_in_doubles(data.rows(), data.dimension(), data.model().loss)));
   bool fit_tried = data.model().ridge != 0;
   const long first = first_bits(options.digits);
-  for (long bits = first; bits <= most_bits; bits *= 2) {
+  for (long bits = first; bits <= most_bits; bits = next_precision(bits)) {
     const WorkingPrecision precision(bits);
     if (!fit_tried && known.mu.value.is_positive() && !known.f_star.value.is_positive()) {
       settle_exact_fit(data, known, options);
@@ -94,7 +94,7 @@ std::string narrow_all(const DataSet& data, const Options& options, Knowledge& k
     const double cost = round_cost(data, known, options.digits, bits);
     // No precision narrows a true zero, so only cheap rounds go on trying.
     const bool chasing_zeros = lacking == Shortfall::possible_zeros && bits > first;
-    if (lacking == Shortfall::none || (chasing_zeros && (bits > 4 * first || cost > 1e9 * options.effort)))
+    if (lacking == Shortfall::none || (chasing_zeros && (bits > 5 * first || cost > 1e9 * options.effort)))
       break;
     // A second failure to tell mu from 0 is most likely a singular problem too.
     const double allowance = precision_allowance / (bits > first && !known.mu.value.is_positive() ? 20 : 1);
@@ -110,7 +110,7 @@ std::string narrow_all(const DataSet& data, const Options& options, Knowledge& k
 /// The digits may be beyond the limit of Options.
 Constants certify_any_digits(const DataSet& data, const Options& options) {
   const WorkingPrecision precision(std::max(WorkingPrecision::bits(), first_bits(options.digits)));
-  Knowledge known;
+  DataEnclosures known;
   known.x_star.resize(data.dimension());
   known.guess.resize(data.dimension());
   settle_simple_facts(data, known);
@@ -126,7 +126,7 @@ Constants certify_any_digits(const DataSet& data, const Options& options) {
 }
 
 }  // namespace
-}  // namespace algebra
+}  // namespace problem
 
 void require_affordable(std::size_t rows, std::size_t features, const Model& model, const Options& options) {
   const std::size_t dimension = features + (model.intercept ? 1 : 0);
@@ -136,19 +136,19 @@ void require_affordable(std::size_t rows, std::size_t features, const Model& mod
     throw InputError(fmt::format("mu = 0, since the data has more features ({}) than rows ({}); add --ridge",
                                  dimension, rows));
   }
-  const double cost = algebra::cost_in_doubles(rows, dimension, model.loss);
-  if (cost <= algebra::precision_allowance * std::max(options.effort, 0.01)) return;
+  const double cost = problem::cost_in_doubles(rows, dimension, model.loss);
+  if (cost <= linalg::precision_allowance * std::max(options.effort, 0.01)) return;
   const double bytes = 10 * static_cast<double>(rows * dimension) + 48 * static_cast<double>(size * size);
   throw Undecided(
       fmt::format("the constants of {} rows and {} features would take about {:.2g} minutes and {:.2g} GB; "
                   "--effort {:.0f} allows it",
-                  rows, dimension, cost / 60e9, bytes / 1e9, std::ceil(cost / algebra::precision_allowance)));
+                  rows, dimension, cost / 60e9, bytes / 1e9, std::ceil(cost / linalg::precision_allowance)));
 }
 
 Constants certify(const DataSet& data, const Options& options) {
   const FloatEnvironment environment;
   const Budget checks_the_options(options);
-  return algebra::certify_any_digits(data, options);
+  return problem::certify_any_digits(data, options);
 }
 
 std::vector<Constant> certify_minimiser(const DataSet& data, int digits, Options options) {
@@ -158,7 +158,7 @@ std::vector<Constant> certify_minimiser(const DataSet& data, int digits, Options
     throw InputError(fmt::format("digits must be from 1 to the limit of {}", 2 * Options::max_digits));
   }
   options.digits = digits;
-  return algebra::certify_any_digits(data, options).x_star;
+  return problem::certify_any_digits(data, options).x_star;
 }
 
 }  // namespace sgdcert

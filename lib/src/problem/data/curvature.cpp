@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "problem/algebra/products.hpp"
+#include "linalg/products.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 namespace {
 
 template <class Real>
@@ -36,7 +36,7 @@ std::shared_ptr<Matrix<Real>> rows_if_wide(const RowSource<Real>& source) {
 }
 
 template <class Real>
-Ball<Real> smaller_gram(const RowSource<Real>& source, const Matrix<Real>* wide_rows) {
+SymmetricBall<Real> smaller_gram(const RowSource<Real>& source, const Matrix<Real>* wide_rows) {
   if (wide_rows == nullptr) return gram(source, source.rows);
   const auto write_columns = [&](std::size_t first, std::size_t count, View<Real> out) {
     for (std::size_t i = 0; i < source.rows; ++i) {
@@ -66,9 +66,9 @@ Vector<Real> NewtonStep<Real>::operator()(Vector<Real> gradient) const {
   // Woodbury's identity.
   const Matrix<Real>& rows = *wide_rows_;
   const Vector<Real> shares = factor_.solve(multiply(rows, gradient));
-  const Real count(static_cast<double>(rows.rows));
-  for (std::size_t i = 0; i < rows.rows; ++i)
-    add_scaled(gradient.data(), -shares[i] / count, rows[i], rows.columns);
+  const Real count(static_cast<double>(rows.rows()));
+  for (std::size_t i = 0; i < rows.rows(); ++i)
+    add_scaled(gradient.data(), -shares[i] / count, rows[i], rows.columns());
   for (Real& entry : gradient) entry /= ridge_;
   return gradient;
 }
@@ -78,4 +78,4 @@ template struct Curvature<BigFloat>;
 template class NewtonStep<double>;
 template class NewtonStep<BigFloat>;
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

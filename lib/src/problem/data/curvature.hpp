@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "problem/algebra/cholesky.hpp"
+#include "linalg/cholesky.hpp"
 #include "problem/data/design.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 
 /// The mean of w_i^2 a_i a_i^T, for exact weights w, or for weights of 1 if there are none.
 ///
@@ -17,7 +17,7 @@ struct Curvature {
   Curvature(const Design<Real>& design, const Vector<Real>& weights);
 
   std::shared_ptr<Matrix<Real>> wide_rows;  ///< The weighted rows, with more features than rows only.
-  Ball<Real> ball;
+  SymmetricBall<Real> ball;
 };
 
 /// Applies an untrusted inverse of a curvature plus ridge I.
@@ -38,4 +38,4 @@ class NewtonStep {
   Real ridge_;
 };
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

@@ -48,12 +48,11 @@ std::vector<bool> positive_rows(const DecimalTable& table, std::size_t target) {
 /// Calls `take(row, column, centre, radius)` for every entry. The labels come as one more column.
 template <class Real, class Take>
 void for_each_entry(const DataSet& data, const Take& take) {
-  using algebra::point;
   using std::abs;
-  const algebra::Design<Real> design(data);
+  const problem::Design<Real> design(data);
   const std::size_t d = data.dimension();
-  const algebra::EntryError<Real> rounded{algebra::gamma<Real>(1), algebra::tiny<Real>()};
-  algebra::Vector<Real> entries(d + 1);
+  const linalg::EntryError<Real> rounded{gamma<Real>(1), tiny<Real>()};
+  linalg::Vector<Real> entries(d + 1);
   for (std::size_t row = 0; row < data.rows(); ++row) {
     design.write_row(row, entries.data());
     entries[d] = design.label(row);

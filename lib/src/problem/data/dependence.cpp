@@ -9,12 +9,12 @@
 #include "problem/data/exact_relation.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 namespace {
 
 /// The first feature that the ones before it nearly give, and those that it takes.
 template <class Real>
-std::vector<std::size_t> suspects(const Ball<Real>& ball) {
+std::vector<std::size_t> suspects(const SymmetricBall<Real>& ball) {
   const auto factor = Cholesky<Real>::approximate(ball, Real(0));
   if (!factor) return {};
   const auto length = [&](std::size_t j) { return sqrt(ball.centre[j][j]); };
@@ -48,7 +48,7 @@ std::vector<std::size_t> table_columns(const DataSet& data, const std::vector<st
 }  // namespace
 
 template <class Real>
-void refuse_dependent_features(const DataSet& data, const Ball<Real>& ball, const Options& options) {
+void refuse_dependent_features(const DataSet& data, const SymmetricBall<Real>& ball, const Options& options) {
   const std::vector<std::size_t> features = suspects(ball);
   if (features.empty()) return;
   const auto relation = exact_relation(data.table(), table_columns(data, features), options);
@@ -67,7 +67,7 @@ void refuse_dependent_features(const DataSet& data, const Ball<Real>& ball, cons
       data.feature_name(involved.back()), involved.size() > 2 ? "combination" : "multiple", others));
 }
 
-void settle_exact_fit(const DataSet& data, Knowledge& known, const Options& options) {
+void settle_exact_fit(const DataSet& data, DataEnclosures& known, const Options& options) {
   constexpr std::size_t most_features = 500;
   const Model& model = data.model();
   if (data.dimension() > most_features || (model.standardize && !model.intercept)) return;
@@ -91,7 +91,7 @@ void settle_exact_fit(const DataSet& data, Knowledge& known, const Options& opti
   known.distance0.settle(distance);
 }
 
-template void refuse_dependent_features(const DataSet&, const Ball<double>&, const Options&);
-template void refuse_dependent_features(const DataSet&, const Ball<BigFloat>&, const Options&);
+template void refuse_dependent_features(const DataSet&, const SymmetricBall<double>&, const Options&);
+template void refuse_dependent_features(const DataSet&, const SymmetricBall<BigFloat>&, const Options&);
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "linalg/products.hpp"
 #include "numeric/parallel.hpp"
-#include "problem/algebra/products.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 namespace {
 
 void round_cell(const DecimalTable& table, std::size_t row, std::size_t column, double& out) {
@@ -51,18 +51,18 @@ void Design<Real>::standardize() {
     }
   });
   const std::vector<double> sizes = largest_sizes(data_.table());
-  Bounds<Real> drift;
-  Bounds<Real> absolute;
+  BasicInterval<Real> drift;
+  BasicInterval<Real> absolute;
   for (std::size_t j = 0; j < features; ++j) {
-    const Bounds<Real> e =
+    const BasicInterval<Real> e =
         (mean_error() + gamma<Real>(1)) * point(Real(sizes[data_.column(j)])) + tiny<Real>();
-    const Bounds<Real> scale = 1 / (sqrt(enclose_mean(variances[j])) + plus_minus(e));
+    const BasicInterval<Real> scale = 1 / (sqrt(enclose_mean(variances[j])) + plus_minus(e));
     scales_.push_back(scale.midpoint());
     drift = max(drift, abs(scale / point(scales_.back()) - 1));
     absolute = max(absolute, e * scale);
   }
   centres_ = centres;
-  const Bounds<Real> relative = (1 + drift) * (1 + gamma<Real>(2)) - 1;
+  const BasicInterval<Real> relative = (1 + drift) * (1 + gamma<Real>(2)) - 1;
   error_ = {point(relative.hi()), point((absolute + (1 + drift) * tiny<Real>()).hi())};
 }
 
@@ -119,16 +119,16 @@ Vector<Real> Design<Real>::means(std::size_t count, const AddTerms& add_terms) c
 
 // Within a term, within a block, between the blocks of a part, between parts, and in the division.
 template <class Real>
-Bounds<Real> Design<Real>::mean_error() const {
+BasicInterval<Real> Design<Real>::mean_error() const {
   return gamma<Real>(4 + std::min(block_rows, rows()) + (rows() / parts() / block_rows + 2) + parts() + 1);
 }
 
 template <class Real>
-Bounds<Real> Design<Real>::enclose_mean(const Real& mean) const {
+BasicInterval<Real> Design<Real>::enclose_mean(const Real& mean) const {
   return clamp_at_zero(point(mean) * (1 + plus_minus(mean_error())) + plus_minus(tiny<Real>()));
 }
 
 template class Design<double>;
 template class Design<BigFloat>;
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

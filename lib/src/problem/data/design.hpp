@@ -2,10 +2,12 @@
 
 #include <functional>
 
-#include "problem/algebra/ball.hpp"
+#include "linalg/symmetric_ball.hpp"
 #include "sgdcert/problem/data_set.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
+
+using namespace linalg;
 
 /// A data set's rows and labels as the loss sees them, rounded to Real. They are made anew at each pass, so
 /// that the table is held only once.
@@ -28,9 +30,9 @@ class Design {
   /// The means over the rows of `count` terms, each with a relative error of `mean_error()` on its terms.
   Vector<Real> means(std::size_t count, const AddTerms& add_terms) const;
   /// It allows for 4 roundings within a term.
-  Bounds<Real> mean_error() const;
+  BasicInterval<Real> mean_error() const;
   /// Encloses the true mean of terms that are not negative.
-  Bounds<Real> enclose_mean(const Real& mean) const;
+  BasicInterval<Real> enclose_mean(const Real& mean) const;
 
  private:
   std::size_t parts() const;
@@ -42,4 +44,4 @@ class Design {
   EntryError<Real> error_;
 };
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

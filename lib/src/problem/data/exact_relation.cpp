@@ -10,7 +10,7 @@
 
 #include "numeric/budget.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 namespace {
 
 IntegerVector without_denominators(const std::vector<Rational>& fractions) {
@@ -182,4 +182,4 @@ std::optional<IntegerVector> exact_relation(const DecimalTable& table,
   }
 }
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

@@ -6,7 +6,7 @@
 #include "sgdcert/numeric/decimal_table.hpp"
 #include "sgdcert/numeric/options.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 
 using IntegerVector = std::vector<Integer>;
 
@@ -15,4 +15,4 @@ using IntegerVector = std::vector<Integer>;
 std::optional<IntegerVector> exact_relation(const DecimalTable& table,
                                             const std::vector<std::size_t>& columns, const Options& options);
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

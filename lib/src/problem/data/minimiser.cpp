@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "problem/algebra/products.hpp"
+#include "linalg/products.hpp"
 #include "problem/data/objective.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 namespace {
 
 /// The step in doubles, for a gradient of any size.
@@ -23,10 +23,11 @@ class Descent {
  public:
   using StepFor = std::function<std::optional<NewtonStep<Real>>(const Vector<Real>&)>;
 
-  Descent(const Design<Real>& design, const Survey<Real>& survey, Knowledge& known)
-      : design_(design), survey_(survey), known_(known), model_(design.data().model()) {
-    for (const BigFloat& entry : known.minorant) minorant_.push_back(to_real<Real>(entry, MPFR_RNDD));
-    for (const BigFloat& entry : known.guess) x_.push_back(to_real<Real>(entry));
+  Descent(const Design<Real>& design, const DesignNorms<Real>& norms, DataEnclosures& known)
+      : design_(design), norms_(norms), known_(known), model_(design.data().model()) {
+    for (const BigFloat& entry : known.minorant)
+      minorant_.push_back(rounding::convert<Real>(entry, MPFR_RNDD));
+    for (const BigFloat& entry : known.guess) x_.push_back(rounding::convert<Real>(entry));
   }
 
   void run(int digits, const StepFor& step_for) {
@@ -40,7 +41,7 @@ class Descent {
       if (known_.has_minimiser(digits) || is_settled(here)) break;
       if (refresh && !(step = step_for(here.weights))) break;
       const Real before = energy(here).hi();
-      const Bounds<Real> value = here.value;
+      const BasicInterval<Real> value = here.value;
       if (!advance(here, step, trust) && step) break;
       const Real share = energy(here).hi() / before;
       const bool exact_hessian = step && (refresh || !logistic);
@@ -54,14 +55,14 @@ class Descent {
 
  private:
   Evaluation<Real> at(const Vector<Real>& x, Trust trust) const {
-    std::vector<Bounds<Real>> points(x.size());
+    std::vector<BasicInterval<Real>> points(x.size());
     std::ranges::transform(x, points.begin(), point<Real>);
-    return evaluate(design_, survey_, points, trust);
+    return evaluate(design_, norms_, points, trust);
   }
 
   /// E = sum gradient^2 / minorant.
-  Bounds<Real> energy(const Evaluation<Real>& here) const {
-    Bounds<Real> sum;
+  BasicInterval<Real> energy(const Evaluation<Real>& here) const {
+    BasicInterval<Real> sum;
     for (std::size_t j = 0; j < x_.size(); ++j) sum += square(here.gradient[j]) / point(minorant_[j]);
     return sum;
   }
@@ -80,7 +81,7 @@ class Descent {
   /// Takes Newton's step, halved until f falls as it should.
   bool advance(Evaluation<Real>& here, const std::optional<NewtonStep<Real>>& step, Trust trust) {
     Vector<Real> gradient(x_.size());
-    std::ranges::transform(here.gradient, gradient.begin(), &Bounds<Real>::midpoint);
+    std::ranges::transform(here.gradient, gradient.begin(), &BasicInterval<Real>::midpoint);
     const Vector<Real> direction = step ? (*step)(gradient) : quick_direction(*known_.quick_step, gradient);
     const Real promised = dot(gradient, direction) / Real(1000);
     const int halvings = model_.loss == Loss::logistic && step ? 60 : 1;
@@ -103,30 +104,30 @@ class Descent {
   // squared loss. For the logistic loss it is at most |e|^2 times the largest eigenvalue of A, and the slopes
   // move a quarter as far. At x* the mean of slope a is -ridge x*, which gives sigma2_star.
   void record(const Evaluation<Real>& here) {
-    const Bounds<Real> bound = point(energy(here).hi());
-    Bounds<Real> norm_squared;
-    Bounds<Real> distance;
+    const BasicInterval<Real> bound = point(energy(here).hi());
+    BasicInterval<Real> norm_squared;
+    BasicInterval<Real> distance;
     for (std::size_t j = 0; j < x_.size(); ++j) {
       known_.x_star[j].narrow(point(x_[j]) + plus_minus(sqrt(bound / point(minorant_[j]))));
-      const Bounds<Real> entry(known_.x_star[j].enclosure());
+      const BasicInterval<Real> entry(known_.x_star[j].enclosure());
       norm_squared += square(entry);
-      distance += square(entry - Bounds<Real>(model_.start[j]));
+      distance += square(entry - BasicInterval<Real>(model_.start[j]));
     }
     known_.x_star_norm.narrow(sqrt(norm_squared));
     known_.distance0.narrow(distance);
     known_.f_star.narrow(clamp_at_zero(hull(here.value - bound / 2, here.value)));
 
-    const Bounds<Real> ridge(model_.ridge);
-    const Bounds<Real> largest = clamp_at_zero(Bounds<Real>(known_.largest.enclosure()));
-    const Bounds<Real> slopes_move =
+    const BasicInterval<Real> ridge(model_.ridge);
+    const BasicInterval<Real> largest = clamp_at_zero(BasicInterval<Real>(known_.largest.enclosure()));
+    const BasicInterval<Real> slopes_move =
         model_.loss == Loss::squared ? sqrt(bound) : sqrt(bound / ridge * largest) / 4;
-    const Bounds<Real> sample = here.sample_gradient + plus_minus(slopes_move * survey_.longest);
+    const BasicInterval<Real> sample = here.sample_gradient + plus_minus(slopes_move * norms_.longest);
     known_.sigma2_star.narrow(clamp_at_zero(square(sample) - square(ridge) * norm_squared));
   }
 
   const Design<Real>& design_;
-  const Survey<Real>& survey_;
-  Knowledge& known_;
+  const DesignNorms<Real>& norms_;
+  DataEnclosures& known_;
   const Model& model_;
   Vector<Real> minorant_;
   Vector<Real> x_;
@@ -135,16 +136,17 @@ class Descent {
 }  // namespace
 
 template <class Real>
-void enclose_minimiser(const Design<Real>& design, const Survey<Real>& survey, int digits, Knowledge& known,
+void enclose_minimiser(const Design<Real>& design, const DesignNorms<Real>& norms, int digits,
+                       DataEnclosures& known,
                        const std::function<std::optional<NewtonStep<Real>>(const Vector<Real>&)>& step_for) {
-  Descent<Real>(design, survey, known).run(digits, step_for);
+  Descent<Real>(design, norms, known).run(digits, step_for);
 }
 
 template void enclose_minimiser(
-    const Design<double>&, const Survey<double>&, int, Knowledge&,
+    const Design<double>&, const DesignNorms<double>&, int, DataEnclosures&,
     const std::function<std::optional<NewtonStep<double>>(const Vector<double>&)>&);
 template void enclose_minimiser(
-    const Design<BigFloat>&, const Survey<BigFloat>&, int, Knowledge&,
+    const Design<BigFloat>&, const DesignNorms<BigFloat>&, int, DataEnclosures&,
     const std::function<std::optional<NewtonStep<BigFloat>>(const Vector<BigFloat>&)>&);
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

@@ -3,9 +3,9 @@
 
 #include "problem/data/objective.hpp"
 
-#include "problem/algebra/products.hpp"
+#include "linalg/products.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 namespace {
 
 /// log(1 + exp(-margin)) and minus its derivative, each between two Reals.
@@ -27,28 +27,28 @@ LogisticTerms<Real> logistic_terms(const Real& margin, Trust trust) {
       return {loss, loss, (wrong ? 1 : odds) / (1 + odds), 0};
     }
   }
-  const Bounds<Real> size = point<Real>(abs(margin));
-  const Bounds<Real> odds = exp(-size);
-  const Bounds<Real> loss = wrong ? log1p(odds) + size : log1p(odds);
-  const Bounds<Real> pull = (wrong ? Bounds<Real>(1) : odds) / (1 + odds);
+  const BasicInterval<Real> size = point<Real>(abs(margin));
+  const BasicInterval<Real> odds = exp(-size);
+  const BasicInterval<Real> loss = wrong ? log1p(odds) + size : log1p(odds);
+  const BasicInterval<Real> pull = (wrong ? BasicInterval<Real>(1) : odds) / (1 + odds);
   return {loss.lo(), loss.hi(), pull.midpoint(), pull.radius()};
 }
 
 /// The rms of a column's error.
 template <class Real>
-Bounds<Real> column_error(const Design<Real>& design, const Bounds<Real>& column) {
+BasicInterval<Real> column_error(const Design<Real>& design, const BasicInterval<Real>& column) {
   return design.error().relative * column + design.error().absolute;
 }
 
 /// The rms of the error in a.x: from the sum, from the entries of x and from those of a.
 template <class Real>
-Bounds<Real> prediction_error(const Design<Real>& design, const Survey<Real>& survey,
-                              const std::vector<Bounds<Real>>& x) {
-  const Bounds<Real> summing = gamma<Real>(careful_roundings<Real>(x.size()));
-  Bounds<Real> error = tiny<Real>();
+BasicInterval<Real> prediction_error(const Design<Real>& design, const DesignNorms<Real>& norms,
+                                     const std::vector<BasicInterval<Real>>& x) {
+  const BasicInterval<Real> summing = gamma<Real>(careful_roundings<Real>(x.size()));
+  BasicInterval<Real> error = tiny<Real>();
   for (std::size_t j = 0; j < x.size(); ++j) {
-    error += survey.columns[j] * (summing * abs(x[j]) + point(x[j].radius())) +
-             column_error(design, survey.columns[j]) * abs(x[j]);
+    error += norms.columns[j] * (summing * abs(x[j]) + point(x[j].radius())) +
+             column_error(design, norms.columns[j]) * abs(x[j]);
   }
   return error;
 }
@@ -64,7 +64,7 @@ enum Term : std::size_t {
 };
 
 template <class Real>
-Vector<Real> mean_terms(const Design<Real>& design, const Survey<Real>& survey, const Vector<Real>& x,
+Vector<Real> mean_terms(const Design<Real>& design, const DesignNorms<Real>& norms, const Vector<Real>& x,
                         Trust trust, Vector<Real>& weights) {
   const std::size_t d = x.size();
   return design.means(d + term_count, [&](std::size_t row, const Real* a, Real* sums) {
@@ -80,7 +80,7 @@ Vector<Real> mean_terms(const Design<Real>& design, const Survey<Real>& survey, 
       sums[d + slope_error_squared] += terms.pull_error * terms.pull_error;
     }
     add_scaled(sums, slope, a, d);
-    const Real sample = slope * survey.lengths[row];
+    const Real sample = slope * norms.lengths[row];
     sums[d + slope_squared] += slope * slope;
     sums[d + sample_squared] += sample * sample;
   });
@@ -89,42 +89,42 @@ Vector<Real> mean_terms(const Design<Real>& design, const Survey<Real>& survey, 
 }  // namespace
 
 template <class Real>
-Evaluation<Real> evaluate(const Design<Real>& design, const Survey<Real>& survey,
-                          const std::vector<Bounds<Real>>& x, Trust trust) {
+Evaluation<Real> evaluate(const Design<Real>& design, const DesignNorms<Real>& norms,
+                          const std::vector<BasicInterval<Real>>& x, Trust trust) {
   const bool logistic = design.data().model().loss == Loss::logistic;
   Evaluation<Real> result{.weights = Vector<Real>(logistic ? design.rows() : 0)};
   Vector<Real> centre;
   centre.reserve(x.size());
-  for (const Bounds<Real>& entry : x) centre.push_back(entry.midpoint());
-  const Vector<Real> means = mean_terms(design, survey, centre, trust, result.weights);
+  for (const BasicInterval<Real>& entry : x) centre.push_back(entry.midpoint());
+  const Vector<Real> means = mean_terms(design, norms, centre, trust, result.weights);
   const auto mean = [&](Term term) { return design.enclose_mean(means[x.size() + term]); };
 
   // The logistic loss is 1-Lipschitz, and its slope is 1/4-Lipschitz.
-  const Bounds<Real> slope = sqrt(mean(slope_squared));
-  const Bounds<Real> predictions = prediction_error(design, survey, x);
-  const Bounds<Real> slope_error =
+  const BasicInterval<Real> slope = sqrt(mean(slope_squared));
+  const BasicInterval<Real> predictions = prediction_error(design, norms, x);
+  const BasicInterval<Real> slope_error =
       logistic ? predictions / 4 + sqrt(mean(slope_error_squared))
-               : predictions + gamma<Real>(1) * (slope + survey.labels) + tiny<Real>();
+               : predictions + gamma<Real>(1) * (slope + norms.labels) + tiny<Real>();
   result.value = logistic ? hull(mean(loss_below), mean(loss_above)) + plus_minus(predictions)
                           : square(slope + plus_minus(slope_error)) / 2;
-  result.sample_gradient = clamp_at_zero(survey.true_length(sqrt(mean(sample_squared)), slope) +
-                                         plus_minus(slope_error * survey.longest));
+  result.sample_gradient = clamp_at_zero(norms.true_length(sqrt(mean(sample_squared)), slope) +
+                                         plus_minus(slope_error * norms.longest));
 
-  const Bounds<Real> ridge(design.data().model().ridge);
-  const Bounds<Real> summing = design.mean_error();
+  const BasicInterval<Real> ridge(design.data().model().ridge);
+  const BasicInterval<Real> summing = design.mean_error();
   for (std::size_t j = 0; j < x.size(); ++j) {
-    const Bounds<Real>& column = survey.columns[j];
-    const Bounds<Real> error = (summing * slope + slope_error) * column +
-                               (slope + slope_error) * column_error(design, column) + tiny<Real>();
+    const BasicInterval<Real>& column = norms.columns[j];
+    const BasicInterval<Real> error = (summing * slope + slope_error) * column +
+                                      (slope + slope_error) * column_error(design, column) + tiny<Real>();
     result.gradient.push_back(point(means[j]) + plus_minus(error) + ridge * x[j]);
     result.value += ridge * square(x[j]) / 2;
   }
   return result;
 }
 
-template Evaluation<double> evaluate(const Design<double>&, const Survey<double>&,
+template Evaluation<double> evaluate(const Design<double>&, const DesignNorms<double>&,
                                      const std::vector<DoubleInterval>&, Trust);
-template Evaluation<BigFloat> evaluate(const Design<BigFloat>&, const Survey<BigFloat>&,
+template Evaluation<BigFloat> evaluate(const Design<BigFloat>&, const DesignNorms<BigFloat>&,
                                        const std::vector<Interval>&, Trust);
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

@@ -2,30 +2,30 @@
 
 #include <algorithm>
 
-#include "problem/algebra/eigenvalues.hpp"
+#include "linalg/eigenvalues.hpp"
 #include "problem/data/exact_facts.hpp"
 #include "problem/data/minimiser.hpp"
 #include "problem/data/objective.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 namespace {
 
 template <class Real>
 class Round {
  public:
-  Round(const DataSet& data, const Options& options, Knowledge& known)
+  Round(const DataSet& data, const Options& options, DataEnclosures& known)
       : data_(data),
         options_(options),
         known_(known),
         ridge_(data.model().ridge),
         design_(data),
-        survey_(design_) {}
+        norms_(design_) {}
 
   void run(const std::function<void(double)>& before_part) {
-    if (!survey_.longest.is_finite()) return;
-    known_.longest_row.narrow(square(survey_.longest));
-    known_.typical_row.narrow(square(survey_.typical));
-    known_.labelled_row.narrow(square(survey_.labelled));
+    if (!norms_.longest.is_finite()) return;
+    known_.longest_row.narrow(square(norms_.longest));
+    known_.typical_row.narrow(square(norms_.typical));
+    known_.labelled_row.narrow(square(norms_.labelled));
     before_part(0);
     if (lacks_digits(known_.mu)) enclose_mu();
     if (!known_.mu.value.is_positive()) return;
@@ -37,7 +37,7 @@ class Round {
     if (known_.has_minimiser(options_.digits)) return;
     enclose_f_start();
     find_minorant();
-    enclose_minimiser<Real>(design_, survey_, options_.digits, known_, [&](const Vector<Real>& weights) {
+    enclose_minimiser<Real>(design_, norms_, options_.digits, known_, [&](const Vector<Real>& weights) {
       if (!is_squared()) return NewtonStep<Real>::of(Curvature<Real>(design_, weights), ridge_.midpoint());
       return plain_step_ ? std::exchange(plain_step_, {}) : NewtonStep<Real>::of(plain(), ridge_.midpoint());
     });
@@ -52,13 +52,13 @@ class Round {
     return *plain_;
   }
 
-  Bounds<Real> largest_eigenvalue_of(const Curvature<Real>& curvature) const {
+  BasicInterval<Real> largest_eigenvalue_of(const Curvature<Real>& curvature) const {
     return clamp_at_zero(extreme_eigenvalue(curvature.ball, End::largest, options_.digits));
   }
 
   /// With more features than rows mu is settled, so the ball here is A itself.
   void enclose_mu() {
-    known_.mu.narrow(hull(ridge_, ridge_ + square(survey_.typical)));
+    known_.mu.narrow(hull(ridge_, ridge_ + square(norms_.typical)));
     known_.mu.narrow(
         ridge_ + clamp_at_zero(extreme_eigenvalue(plain().ball, End::least, options_.digits, ridge_.lo())));
     if (data_.model().ridge == 0 && !known_.mu.value.is_positive())
@@ -70,20 +70,20 @@ class Round {
   // the norm of the unweighted rows stands for the weight.
   void enclose_largest_of_w() {
     if (!ridge_.is_finite()) return;
-    Vector<Real> weights = survey_.lengths;
+    Vector<Real> weights = norms_.lengths;
     const Real twice_ridge = Real(2) * ridge_.midpoint();
     for (Real& weight : weights) weight = sqrt(weight * weight + twice_ridge);
-    const Bounds<Real> norm = sqrt(largest_eigenvalue_of(Curvature<Real>(design_, weights)));
-    known_.largest_of_w.narrow(square(survey_.true_length(norm, survey_.typical)) + square(ridge_));
+    const BasicInterval<Real> norm = sqrt(largest_eigenvalue_of(Curvature<Real>(design_, weights)));
+    known_.largest_of_w.narrow(square(norms_.true_length(norm, norms_.typical)) + square(ridge_));
   }
 
   void enclose_f_start() {
     const std::vector<Rational>& start = data_.model().start;
     if (std::ranges::all_of(start, [](const Rational& x) { return x == 0; })) {
-      known_.f_start.narrow(is_squared() ? square(survey_.labels) / 2 : log(Bounds<Real>(2)));
+      known_.f_start.narrow(is_squared() ? square(norms_.labels) / 2 : log(BasicInterval<Real>(2)));
     } else {
       known_.f_start.narrow(
-          evaluate<Real>(design_, survey_, {start.begin(), start.end()}, Trust::proof).value);
+          evaluate<Real>(design_, norms_, {start.begin(), start.end()}, Trust::proof).value);
     }
   }
 
@@ -100,10 +100,10 @@ class Round {
 
   const DataSet& data_;
   const Options& options_;
-  Knowledge& known_;
-  Bounds<Real> ridge_;
+  DataEnclosures& known_;
+  BasicInterval<Real> ridge_;
   Design<Real> design_;
-  Survey<Real> survey_;
+  DesignNorms<Real> norms_;
   std::optional<Curvature<Real>> plain_;
   std::optional<NewtonStep<Real>> plain_step_;
 };
@@ -111,14 +111,14 @@ class Round {
 }  // namespace
 
 template <class Real>
-void run_round(const DataSet& data, const Options& options, Knowledge& known,
+void run_round(const DataSet& data, const Options& options, DataEnclosures& known,
                const std::function<void(double)>& before_part) {
   Round<Real>(data, options, known).run(before_part);
 }
 
-template void run_round<double>(const DataSet&, const Options&, Knowledge&,
+template void run_round<double>(const DataSet&, const Options&, DataEnclosures&,
                                 const std::function<void(double)>&);
-template void run_round<BigFloat>(const DataSet&, const Options&, Knowledge&,
+template void run_round<BigFloat>(const DataSet&, const Options&, DataEnclosures&,
                                   const std::function<void(double)>&);
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

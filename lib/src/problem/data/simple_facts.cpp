@@ -6,7 +6,7 @@
 #include "problem/data/exact_facts.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
-namespace sgdcert::algebra {
+namespace sgdcert::problem {
 namespace {
 
 bool is_zero_column(const DecimalTable& table, std::size_t column) {
@@ -59,7 +59,7 @@ ExactRows exact_rows(const DataSet& data) {
   return rows;
 }
 
-void settle_row_lengths(const DataSet& data, const ExactRows& rows, Knowledge& known) {
+void settle_row_lengths(const DataSet& data, const ExactRows& rows, DataEnclosures& known) {
   Rational longest;
   Rational total;
   Rational labelled;
@@ -77,7 +77,7 @@ void settle_row_lengths(const DataSet& data, const ExactRows& rows, Knowledge& k
 }
 
 /// If the features are orthogonal, the eigenvalues are the diagonal of their Gram matrix.
-void settle_orthogonal_features(const DataSet& data, const ExactRows& rows, Knowledge& known) {
+void settle_orthogonal_features(const DataSet& data, const ExactRows& rows, DataEnclosures& known) {
   std::vector<Rational> diagonal;
   for (std::size_t i = 0; i < data.dimension(); ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
@@ -95,7 +95,7 @@ void settle_orthogonal_features(const DataSet& data, const ExactRows& rows, Know
 
 }  // namespace
 
-void settle_simple_facts(const DataSet& data, Knowledge& known) {
+void settle_simple_facts(const DataSet& data, DataEnclosures& known) {
   const Model& model = data.model();
   const auto only_ridge_is_left = [&](const std::string& cause) {
     if (model.ridge == 0)
@@ -126,4 +126,4 @@ void settle_simple_facts(const DataSet& data, Knowledge& known) {
   if (data.dimension() <= data.rows()) settle_orthogonal_features(data, rows, known);
 }
 
-}  // namespace sgdcert::algebra
+}  // namespace sgdcert::problem

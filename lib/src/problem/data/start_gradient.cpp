@@ -7,12 +7,12 @@ namespace sgdcert {
 
 StartGradient start_gradient(const DataSet& data) {
   const FloatEnvironment environment;
-  const algebra::Design<double> design(data);
-  const algebra::Survey<double> survey(design);
-  if (!survey.longest.is_finite()) return {Interval::undefined(), Interval::undefined()};
+  const problem::Design<double> design(data);
+  const problem::DesignNorms<double> norms(design);
+  if (!norms.longest.is_finite()) return {Interval::undefined(), Interval::undefined()};
   const Model& model = data.model();
-  const auto at_start = algebra::evaluate<double>(design, survey, {model.start.begin(), model.start.end()},
-                                                  algebra::Trust::proof);
+  const auto at_start = problem::evaluate<double>(design, norms, {model.start.begin(), model.start.end()},
+                                                  problem::Trust::proof);
   StartGradient result{{}, square(Interval(at_start.sample_gradient))};
   for (std::size_t i = 0; i < data.dimension(); ++i) {
     result.squared_mean += square(Interval(at_start.gradient[i]));

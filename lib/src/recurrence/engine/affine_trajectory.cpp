@@ -25,8 +25,9 @@ bool fades_within(const Formula& table, const Span& span) {
 template <class F>
 class AffineTrajectory final : public Trajectory {
  public:
-  AffineTrajectory(const Formula& recurrence, const AffineForm& step, Engine& engine)
+  AffineTrajectory(const Sequence& recurrence, const AffineForm& step, Engine& engine)
       : Trajectory(recurrence, engine),
+        sequence_(recurrence),
         factor_(step.slope),
         decay_(one_minus(step.slope)),
         offset_(step.intercept),
@@ -46,7 +47,7 @@ class AffineTrajectory final : public Trajectory {
 
  private:
   /// Below this many steps, a model costs more than it saves.
-  static constexpr long shortest_span = is_double<F> ? 64 : 160;
+  static constexpr long shortest_span = is_big<F> ? 160 : is_double<F> ? 64 : 24;
   /// A shorter span of a formula needs fewer terms. A polynomial in a table's entries does not gain from
   /// that.
   static constexpr long longest_in_lanes = 1 << 18;
@@ -61,6 +62,46 @@ class AffineTrajectory final : public Trajectory {
     const Jump<F> result = jump(start, steps_on(span), true);
     if (result.excess <= 0 && may_jump_) remember({span.last + 1, result.end});
     model = {result.inside, models_.algebra().breakpoint()};
+  }
+
+  /// A contraction forgets, so doubles serve up to where the factors that are left multiply to less than the
+  /// extra precision. That place is a guess from a few decays.
+  std::optional<Position> late_start(const Integer& from, const Integer& target) override {
+    constexpr long least_saved = 1024;
+    if (is_double<F> || !may_jump_ || target - from < 2 * least_saved) return {};
+    const WorkingPrecision precision(double_bits);
+    if (!coarse_) coarse_.emplace(double_bits, engine().budget());
+    Evaluator<PointAlgebra<double>> decays(*coarse_);
+    const auto fading_at = [&](const Integer& k) {
+      decays.move(k);
+      return -std::log1p(-std::min(decays(decay_).midpoint(), 0.5));
+    };
+    // What must be forgotten is relative to the value, which is near offset / decay.
+    const auto level = [&] {
+      return std::log(std::abs(decays(offset_).midpoint() / decays(decay_).midpoint()));
+    };
+    try {
+      Integer k = target;
+      double fading = fading_at(k - 1);
+      const double last_level = level();
+      for (double needed = 0.7 * (bits<F>() - 30), faded = 0; faded < needed;) {
+        if (!(fading > 0x1p-400)) return {};
+        const Integer length =
+            std::min<Integer>((k - from) / 3, Integer((needed - faded) / fading * 1.1 + 16));
+        faded += fading_at(k - length / 2) * length.get_d();
+        if ((k -= length) - from < least_saved) return {};
+        fading = fading_at(k - 1);
+        if (const double fall = level() - last_level; std::isfinite(fall))
+          needed = 0.7 * (bits<F>() - 30) + std::max(fall, 0.0);
+      }
+      length_ = std::max<Integer>(length_, std::min<Integer>(target - k, k / 4));
+      return Position{k, coarse_->trajectory(sequence_).at(k)};
+    } catch (const NeedsPrecision&) {
+      return {};
+    } catch (const Undefined&) {
+      // The whole way meets the first such index.
+      return {};
+    }
   }
 
   void advance(Position& position, const Integer& target) override {
@@ -82,6 +123,9 @@ class AffineTrajectory final : public Trajectory {
   /// Tries ever shorter spans, and then plans the next one.
   bool cross_span(Position& position, const Integer& remaining) {
     bool has_failed = false;
+    // A length that was planned further on says nothing of the first steps.
+    if (!is_double<F> && position.index < std::exchange(last_crossed_, position.index))
+      length_ = std::min(length_, std::max<Integer>(position.index, shortest_span));
     for (Integer count = std::min(length_, remaining); count >= shortest_span;) {
       if (!may_jump_ || table_)
         count = std::min<Integer>(count, table_ ? longest_along_table : longest_in_lanes);
@@ -221,6 +265,8 @@ class AffineTrajectory final : public Trajectory {
   double step_work() const { return is_double<F> ? columns_.work() + 2 : single_work(); }
   double span_work() const { return engine().take_model_work(models_.weight(4) + 20); }
 
+  Sequence sequence_;
+  std::optional<Engine> coarse_;
   Formula factor_;
   Formula decay_;
   Formula offset_;
@@ -231,6 +277,7 @@ class AffineTrajectory final : public Trajectory {
   /// The table that the coefficients were last seen to follow.
   std::optional<Formula> table_;
   Integer length_ = shortest_span;
+  Integer last_crossed_;
   long patience_ = shortest_span;
   Integer rough_from_;
   Integer rough_until_;
@@ -238,10 +285,11 @@ class AffineTrajectory final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> make_affine_trajectory(const Formula& recurrence, Engine& engine) {
-  const AffineForm step = affine_form(recurrence[2], Formula::state()).value();
-  if (engine.in_doubles()) return std::make_unique<AffineTrajectory<double>>(recurrence, step, engine);
-  return std::make_unique<AffineTrajectory<BigFloat>>(recurrence, step, engine);
+std::unique_ptr<Trajectory> make_affine_trajectory(const Sequence& recurrence, Engine& engine) {
+  const AffineForm step = affine_step(recurrence).value();
+  return with_real(engine.bits(), [&]<class F>(const F&) -> std::unique_ptr<Trajectory> {
+    return std::make_unique<AffineTrajectory<F>>(recurrence, step, engine);
+  });
 }
 
 }  // namespace sgdcert

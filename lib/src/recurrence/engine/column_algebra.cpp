@@ -88,8 +88,8 @@ Column ColumnAlgebra::table(const Formula& formula) {
 }
 
 Column ColumnAlgebra::sequence(const Formula& formula) {
-  const auto indices = index_image(formula[1], span_);
-  Trajectory& trajectory = engine_.trajectory(formula[0]);
+  const auto indices = index_image(Read(formula).index, span_);
+  Trajectory& trajectory = engine_.trajectory(Read(formula).sequence);
   if (!indices || abs(indices->slope) != 1 || indices->span.first < trajectory.first()) return lost();
   Column column = trajectory.column(indices->span);
   if (indices->slope < 0) column.reverse();

@@ -10,7 +10,7 @@ Engine::Engine(long bits, Budget& budget) : bits_(bits), budget_(budget) { work_
 
 Engine::~Engine() = default;
 
-Trajectory& Engine::trajectory(const Formula& recurrence) {
+Trajectory& Engine::trajectory(const Sequence& recurrence) {
   if (const auto known = trajectories_.find(recurrence); known != trajectories_.end()) return *known->second;
   auto made = Trajectory::make(recurrence, *this);
   return *(trajectories_[recurrence] = std::move(made));
@@ -21,14 +21,10 @@ double Engine::operation_work() const {
 }
 
 double Engine::take_model_work(double operations) const {
-  if (in_doubles()) return 1500 * operations;
+  if (!in_mpfr()) return (in_doubles() ? 1500 : 8000) * operations;
   const auto products = static_cast<double>(std::exchange(work_tally.big_products, 0));
   return (products + 3 * operations * static_cast<double>(max_degree<BigFloat>())) *
          (70 + 8 * std::pow(static_cast<double>(bits_) / 128, 1.6));
-}
-
-long first_precision(int digits) {
-  return digits <= 14 ? Engine::double_bits : std::max(120L, 10L * digits / 3 + 26);
 }
 
 }  // namespace sgdcert

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "numeric/budget.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/formula/formula.hpp"
 
 namespace sgdcert {
@@ -13,8 +14,6 @@ class Trajectory;
 /// The sequences of one query, at one precision. Its users hold a FloatEnvironment and its WorkingPrecision.
 class Engine {
  public:
-  static constexpr long double_bits = 53;
-
   Engine(long bits, Budget& budget);
   ~Engine();
   Engine(const Engine&) = delete;
@@ -22,9 +21,12 @@ class Engine {
 
   long bits() const { return bits_; }
   bool in_doubles() const { return bits_ <= double_bits; }
+  bool in_mpfr() const { return bits_ > pair_bits; }
+  /// For Intervals, of which a few stand beside every model.
+  long interval_bits() const { return in_doubles() || in_mpfr() ? bits_ : 127; }
   Budget& budget() const { return budget_; }
   /// For a family of sequences, their largest values.
-  Trajectory& trajectory(const Formula& recurrence);
+  Trajectory& trajectory(const Sequence& recurrence);
 
   /// The nominal work of one interval operation.
   double operation_work() const;
@@ -37,11 +39,12 @@ class Engine {
   long bits_;
   Budget& budget_;
 
-  std::unordered_map<Formula, std::unique_ptr<Trajectory>> trajectories_;
+  std::unordered_map<Sequence, std::unique_ptr<Trajectory>> trajectories_;
 };
 
-/// The precision to try first for so many digits, and the one to try after `bits`.
-long first_precision(int digits);
-inline long next_precision(long bits) { return bits <= Engine::double_bits ? 120 : 2 * bits + 8; }
+/// The precision to try first for so many digits.
+inline long first_precision(int digits) {
+  return precision_for(bits_in(digits) + (digits <= 14 ? 0 : digits <= 27 ? 12 : 26));
+}
 
 }  // namespace sgdcert

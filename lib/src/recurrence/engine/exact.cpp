@@ -58,12 +58,13 @@ class ExactSequences {
     return charge(5000) ? Evaluator<ExactAlgebra>(*this)(constant) : std::nullopt;
   }
 
-  MaybeRational read(const Formula& family, const Integer& k) {
-    Walk& walk = walks_.try_emplace(family, *this, family).first->second;
-    if (k < walk.first) return family.given() == Given::running_total ? evaluate(family[1]) : std::nullopt;
+  MaybeRational read(const Sequence& family, const Integer& k) {
+    ExactSteps& walk = walks_.try_emplace(family, *this, family).first->second;
+    if (k < walk.first)
+      return family.given() == Given::running_total ? evaluate(family.start()) : std::nullopt;
     if (!walk.value || k < walk.index) {
       walk.index = walk.first;
-      walk.value = evaluate(family[1]);
+      walk.value = evaluate(family.start());
     }
     if (Integer(k - walk.index).get_d() * least_step_work > allowance_ - spent_) return {};
     for (; walk.value && walk.index < k; ++walk.index) {
@@ -77,14 +78,14 @@ class ExactSequences {
  private:
   static constexpr double least_step_work = 400;
 
-  struct Walk {
-    Walk(ExactSequences& sequences, const Formula& family)
+  struct ExactSteps {
+    ExactSteps(ExactSequences& sequences, const Sequence& family)
         : recurrence(largest_member(family)),
           first(first_index_of(family)),
           evaluator(sequences),
-          step(evaluator.add(recurrence[2])) {}
+          step(evaluator.add(recurrence.step())) {}
 
-    Formula recurrence;
+    Sequence recurrence;
     Integer first;
     Evaluator<ExactAlgebra> evaluator;
     std::size_t step;
@@ -93,11 +94,11 @@ class ExactSequences {
   };
 
   /// Whether the next largest value comes from the present one.
-  bool attains_largest(const Walk& walk) {
-    const Formula& recurrence = walk.recurrence;
-    if (!is_family(recurrence) || (recurrence.given() == Given::at_most && walk.index == walk.first))
+  bool attains_largest(const ExactSteps& walk) {
+    const Sequence& recurrence = walk.recurrence;
+    if (!recurrence.is_family() || (recurrence.given() == Given::at_most && walk.index == walk.first))
       return true;
-    const auto slope = derivative(recurrence[2], Formula::state());
+    const auto slope = derivative(recurrence.step(), recurrence.state());
     if (!slope || !charge(50'000)) return false;
     Engine engine(WorkingPrecision::bits(), budget_);
     Evaluator<PointAlgebra<BigFloat>> evaluator(engine);
@@ -112,7 +113,7 @@ class ExactSequences {
   Budget& budget_;
   double allowance_;
   double spent_ = 0;
-  std::unordered_map<Formula, Walk> walks_;
+  std::unordered_map<Sequence, ExactSteps> walks_;
 };
 
 std::optional<Integer> ExactAlgebra::integer(const Formula& index) {
@@ -137,16 +138,19 @@ MaybeRational ExactAlgebra::leaf(const Formula& formula) {
       return formula.column().exact(row->get_ui());
     }
     case Op::read: {
-      const auto k = integer(formula[1]);
-      return k ? sequences_.read(formula[0], *k) : Value();
+      const auto k = integer(Read(formula).index);
+      return k ? sequences_.read(Read(formula).sequence, *k) : Value();
     }
     case Op::sum:
     case Op::product: {
       const Formula fixed = formula.at(k_);
       return fixed.is_constant() ? sequences_.evaluate(fixed) : Value();
     }
-    default: return {};
+    case Op::pi:
+    case Op::recurrence:
+    case SGDCERT_OPERATIONS: break;
   }
+  return {};
 }
 
 MaybeRational ExactAlgebra::apply(const Formula& formula, const Value& a, const Value& b) {

@@ -13,14 +13,14 @@ class GeneralTrajectory final : public Trajectory {
   using Range = BasicInterval<F>;
 
  public:
-  GeneralTrajectory(const Formula& recurrence, Engine& engine)
+  GeneralTrajectory(const Sequence& recurrence, Engine& engine)
       : Trajectory(recurrence, engine),
         given_(recurrence.given()),
-        is_affine_(affine_form(recurrence[2], Formula::state())),
-        is_autonomous_(!recurrence[2].depends_on(Formula::index())),
+        is_affine_(affine_step(recurrence)),
+        is_autonomous_(!recurrence.step().depends_on(Formula::index())),
         evaluator_(engine),
-        step_(evaluator_.add(recurrence[2])) {
-    if (const auto slope = derivative(recurrence[2], Formula::state()); slope && !is_affine_)
+        step_(evaluator_.add(recurrence.step())) {
+    if (const auto slope = derivative(recurrence.step(), recurrence.state()); slope && !is_affine_)
       slope_ = evaluator_.add(*slope);
   }
 
@@ -147,9 +147,10 @@ class GeneralTrajectory final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> make_general_trajectory(const Formula& recurrence, Engine& engine) {
-  if (engine.in_doubles()) return std::make_unique<GeneralTrajectory<double>>(recurrence, engine);
-  return std::make_unique<GeneralTrajectory<BigFloat>>(recurrence, engine);
+std::unique_ptr<Trajectory> make_general_trajectory(const Sequence& recurrence, Engine& engine) {
+  return with_real(engine.bits(), [&]<class F>(const F&) -> std::unique_ptr<Trajectory> {
+    return std::make_unique<GeneralTrajectory<F>>(recurrence, engine);
+  });
 }
 
 }  // namespace sgdcert

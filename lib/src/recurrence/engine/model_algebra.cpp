@@ -41,13 +41,10 @@ auto ModelAlgebra<F>::leaf(const Formula& formula) -> Value {
         compare_with_zero(formula.op(), line_difference(*formula[1].line(), *formula[0].line()));
     return holds ? Value::constant(*holds ? 1 : 0) : Value::within(Interval::between(0, 1));
   }
-  switch (formula.op()) {
-    case Op::floor: return floor_of_line(*formula[0].line());
-    case Op::ceil: return -floor_of_line(line_difference({}, *formula[0].line()));
-    case Op::table: return table(formula);
-    case Op::read: return sequence(formula);
-    default: return Value::undefined();
-  }
+  if (formula.op() == Op::floor) return floor_of_line(*formula[0].line());
+  if (formula.op() == Op::ceil) return -floor_of_line(line_difference({}, *formula[0].line()));
+  if (formula.op() == Op::table) return table(formula);
+  return formula.op() == Op::read ? sequence(formula) : Value::undefined();
 }
 
 template <class F>
@@ -114,7 +111,7 @@ auto ModelAlgebra<F>::table(const Formula& formula) -> Value {
   if constexpr (is_double<F>) {
     if (formula == driving_table_) {
       const ValueDriver variable(column.nearest().data() + first, least, largest,
-                                 inflated(rounding::unit_roundoff * std::max(-least, largest)));
+                                 padded<many_roundings>(rounding::unit_roundoff * std::max(-least, largest)));
       driver_ = variable.driver;
       return variable.model;
     }
@@ -125,17 +122,17 @@ auto ModelAlgebra<F>::table(const Formula& formula) -> Value {
 
 template <class F>
 auto ModelAlgebra<F>::sequence(const Formula& formula) -> Value {
-  const auto indices = index_image(formula[1], span_);
-  Trajectory& trajectory = engine_.trajectory(formula[0]);
+  const auto indices = index_image(Read(formula).index, span_);
+  Trajectory& trajectory = engine_.trajectory(Read(formula).sequence);
   if (!indices || indices->span.first < trajectory.first()) {
-    const bool is_empty_total =
-        indices && formula[0].given() == Given::running_total && indices->span.last <= trajectory.first();
+    const bool is_empty_total = indices && Read(formula).sequence.given() == Given::running_total &&
+                                indices->span.last <= trajectory.first();
     return is_empty_total ? Value::constant(trajectory.at(trajectory.first())) : Value::undefined();
   }
   // A line maps the span onto the image with t going to t, or to -t.
   const SequenceModel<F> model = trajectory.model<F>(indices->span);
   if (model.breakpoint && indices->slope == 1) {
-    compare_with_zero(Op::less_equal, {1, formula[1].line()->intercept - *model.breakpoint});
+    compare_with_zero(Op::less_equal, {1, Read(formula).index.line()->intercept - *model.breakpoint});
   }
   if (driving_table_) return Value::within(model.values.range());
   return indices->slope < 0 ? model.values.reflected() : model.values;
@@ -152,7 +149,6 @@ auto ModelAlgebra<F>::blend(const Value& condition, const Value* a, const Value*
   return Value::within(hull(a->range(), b->range()));
 }
 
-template class ModelAlgebra<double>;
-template class ModelAlgebra<BigFloat>;
+SGDCERT_INSTANTIATE_CLASS(ModelAlgebra)
 
 }  // namespace sgdcert

@@ -9,9 +9,10 @@
 namespace sgdcert {
 namespace {
 
-DoubleInterval power_in_quarters(const DoubleInterval& base, int quarters) {
+template <class I>
+I power_in_quarters(const I& base, int quarters) {
   if (quarters < 0) return 1 / power_in_quarters(base, -quarters);
-  DoubleInterval result = quarters % 4 >= 2 ? sqrt(base) : 1;
+  I result = quarters % 4 >= 2 ? sqrt(base) : 1;
   if (quarters % 2 == 1) result *= sqrt(sqrt(base));
   for (int i = 0; i < quarters / 4; ++i) result *= base;
   return result;
@@ -20,13 +21,13 @@ DoubleInterval power_in_quarters(const DoubleInterval& base, int quarters) {
 template <class F>
 BasicInterval<F> operate(Op op, const BasicInterval<F>& a, const BasicInterval<F>& b) {
   if (op == Op::both) return a * b;
-  if constexpr (is_double<F>) {
+  if (op == Op::power && b.is_point() && a.is_positive()) {
     // A few products and roots cost far less than MPFR's power.
-    const double quarters = 4 * b.lo();
-    if (op == Op::power && b.is_point() && a.is_positive() && abs(quarters) <= 32 &&
-        quarters == std::floor(quarters)) {
+    const double quarters = 4 * leading(b.lo());
+    const bool is_simple =
+        abs(quarters) <= 32 && quarters == std::floor(quarters) && b.lo() == F(quarters / 4);
+    if (is_simple && (!is_big<F> || std::fmod(quarters, 4) != 0))
       return power_in_quarters(a, static_cast<int>(quarters));
-    }
   }
   return op > Op::max ? truth_value(op, b - a) : apply_operator(op, a, b);
 }
@@ -57,14 +58,18 @@ auto PointAlgebra<F>::leaf(const Formula& formula) -> Value {
       throw InputError(fmt::format("'{}' has no value here", formula.name()));
     case Op::table: return table_entry(formula);
     case Op::read: return sequence_value(formula);
-    default: {
+    case Op::sum:
+    case Op::product: {
       // Each index makes sequences of its own, which are not worth remembering.
       engine_.budget().spend(30'000);
       const Budget::OpenEnded open_ended(engine_.budget());
       Engine scratch(engine_.bits(), engine_.budget());
       return Evaluator<PointAlgebra>(scratch)(fixed(formula));
     }
+    case Op::recurrence:
+    case SGDCERT_OPERATIONS: break;
   }
+  return Value::undefined();
 }
 
 template <class F>
@@ -129,9 +134,9 @@ auto PointAlgebra<F>::table_entry(const Formula& formula) -> Value {
 
 template <class F>
 auto PointAlgebra<F>::sequence_value(const Formula& formula) -> Value {
-  Trajectory& trajectory = engine_.trajectory(formula[0]);
-  const Integer k = integer(formula[1]);
-  if (k < trajectory.first() && formula[0].given() != Given::running_total) {
+  Trajectory& trajectory = engine_.trajectory(Read(formula).sequence);
+  const Integer k = integer(Read(formula).index);
+  if (k < trajectory.first() && Read(formula).sequence.given() != Given::running_total) {
     fail(formula, fmt::format("index {} is before the sequence's start at {}", k.get_str(),
                               trajectory.first().get_str()));
   }
@@ -162,7 +167,6 @@ auto PointAlgebra<F>::blend(const Value& condition, const Value* a, const Value*
   return condition.is_defined() && a != nullptr && b != nullptr ? hull(*a, *b) : Value::undefined();
 }
 
-template class PointAlgebra<double>;
-template class PointAlgebra<BigFloat>;
+SGDCERT_INSTANTIATE_CLASS(PointAlgebra)
 
 }  // namespace sgdcert

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formula/evaluator.hpp"
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 #include "recurrence/engine/engine.hpp"
 
 namespace sgdcert {

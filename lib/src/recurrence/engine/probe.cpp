@@ -42,28 +42,28 @@ SpanBound bound_by(Evaluator<ModelAlgebra<F>>& models, const Formula& formula, c
 Probe::Probe(long bits, Budget& budget)
     : engine_(bits, budget),
       points_(engine_),
-      double_models_(engine_),
-      big_models_(engine_),
+      models_(with_real(
+          bits, [&]<class F>(const F&) { return AnyModels(std::in_place_type<Models<F>>, engine_); })),
       columns_(engine_) {}
 
 Interval Probe::at(const Formula& formula, const Integer& k) {
-  const WorkingPrecision precision(engine_.bits());
+  const WorkingPrecision precision(engine_.interval_bits());
   points_.move(k);
   return points_(formula);
 }
 
 SpanBound Probe::bound(const Formula& formula, const Span& span) {
-  const WorkingPrecision precision(engine_.bits());
+  const WorkingPrecision precision(engine_.interval_bits());
   const bool is_new = std::exchange(modelled_, span) != span;
-  return engine_.in_doubles() ? bound_by(double_models_, formula, span, is_new)
-                              : bound_by(big_models_, formula, span, is_new);
+  return std::visit([&](auto& models) { return bound_by(models, formula, span, is_new); }, models_);
 }
 
 std::vector<Interval> Probe::along(const Formula& formula, const Span& span,
                                    std::span<const Integer> indices) {
-  const WorkingPrecision precision(engine_.bits());
-  if (std::exchange(modelled_, span) != span) double_models_.move(span);
-  const SpanModel<double> model = double_models_(formula);
+  const WorkingPrecision precision(engine_.interval_bits());
+  auto& models = std::get<Models<double>>(models_);
+  if (std::exchange(modelled_, span) != span) models.move(span);
+  const SpanModel<double> model = models(formula);
   std::vector<Interval> values;
   for (const Integer& k : indices)
     values.push_back(model.at(Rational(2 * k - span.first - span.last, span.last - span.first)));
@@ -71,12 +71,12 @@ std::vector<Interval> Probe::along(const Formula& formula, const Span& span,
 }
 
 Column Probe::column(const Formula& formula, const Span& span) {
-  const WorkingPrecision precision(engine_.bits());
+  const WorkingPrecision precision(engine_.interval_bits());
   return columns_.in_lanes(formula, span);
 }
 
 Column Probe::repaired_column(const Formula& formula, const Span& span) {
-  const WorkingPrecision precision(engine_.bits());
+  const WorkingPrecision precision(engine_.interval_bits());
   return columns_.repaired(formula, span);
 }
 
@@ -85,9 +85,9 @@ double Probe::point_work() const {
 }
 
 double Probe::span_work() const {
-  const WorkingPrecision precision(engine_.bits());
+  const WorkingPrecision precision(engine_.interval_bits());
   return engine_.take_model_work(6 +
-                                 (engine_.in_doubles() ? double_models_.weight(4) : big_models_.weight(4)));
+                                 std::visit([](const auto& models) { return models.weight(4); }, models_));
 }
 
 }  // namespace sgdcert

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <variant>
 #include "recurrence/engine/column_algebra.hpp"
 #include "recurrence/engine/model_algebra.hpp"
 #include "recurrence/models/jump.hpp"
@@ -43,8 +44,10 @@ class Probe {
  private:
   Engine engine_;
   Evaluator<PointAlgebra<BigFloat>> points_;
-  Evaluator<ModelAlgebra<double>> double_models_;
-  Evaluator<ModelAlgebra<BigFloat>> big_models_;
+  template <class F>
+  using Models = Evaluator<ModelAlgebra<F>>;
+  using AnyModels = std::variant<Models<double>, Models<DoubleDouble>, Models<BigFloat>>;
+  AnyModels models_;
   ColumnEvaluator columns_;
   std::optional<Span> modelled_;
 };

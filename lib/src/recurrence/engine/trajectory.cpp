@@ -6,35 +6,46 @@
 
 namespace sgdcert {
 
-std::unique_ptr<Trajectory> Trajectory::make(const Formula& recurrence, Engine& engine) {
-  const Formula largest = largest_member(recurrence);
+std::unique_ptr<Trajectory> Trajectory::make(const Sequence& recurrence, Engine& engine) {
+  const Sequence largest = largest_member(recurrence);
   const bool is_plain = engine.budget().options().stepping == Stepping::plain;
-  return !is_plain && affine_form(largest[2], Formula::state()) ? make_affine_trajectory(largest, engine)
-                                                                : make_general_trajectory(largest, engine);
+  return !is_plain && affine_step(largest) ? make_affine_trajectory(largest, engine)
+                                           : make_general_trajectory(largest, engine);
 }
 
-Trajectory::Trajectory(const Formula& recurrence, Engine& engine)
+Trajectory::Trajectory(const Sequence& recurrence, Engine& engine)
     : engine_(engine), first_(first_index_of(recurrence)) {
-  checkpoints_.remember(first_, Evaluator<PointAlgebra<BigFloat>>(engine)(recurrence[1]));
+  checkpoints_.remember(first_, Evaluator<PointAlgebra<BigFloat>>(engine)(recurrence.start()));
 }
 
 Interval Trajectory::at(const Integer& k) {
   // Beyond this, powers of the index leave the range of doubles.
   constexpr std::size_t most_bits_in_doubles = 300;
-  if (engine_.in_doubles() && bit_length(k) > most_bits_in_doubles) throw NeedsPrecision();
+  if (!engine_.in_mpfr() && bit_length(k) > most_bits_in_doubles) throw NeedsPrecision();
+  Position position = checkpoints_.nearest(k);
+  is_descending_ = false;
+  if (std::optional<Position> late = tries_late_start_ ? late_start(position.index, k) : std::nullopt) {
+    travel(*late, k, false);
+    // If the start was not forgotten after all, the whole way is taken.
+    const BigFloat enough = ldexp(late->value.mignitude(), 20 - engine_.bits());
+    if ((tries_late_start_ = late->value.width() <= enough)) remember(position = *late);
+  }
   is_descending_ = last_asked_ && k < *last_asked_;
   last_asked_ = k;
-  Position position = checkpoints_.nearest(k);
+  travel(position, k, true);
+  if (!position.value.is_finite()) throw NeedsPrecision();
+  return position.value;
+}
+
+void Trajectory::travel(Position& position, const Integer& k, bool remembers) {
   journey_ = k - position.index;
   while (position.value.is_finite() && position.index < k) {
     advance(position, k);
     if (position.value.is_finite() && binary_order(position.value.mignitude()) > 0x1p62 - 0x1p50) {
       throw Undecided("a value grows past the limit of about 10^(1.38e18)");
     }
-    remember(position);
+    if (remembers) remember(position);
   }
-  if (!position.value.is_finite()) throw NeedsPrecision();
-  return position.value;
 }
 
 Column Trajectory::column(const Span& span) {

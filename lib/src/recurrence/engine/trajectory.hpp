@@ -18,7 +18,7 @@ struct SequenceModel {
 /// One sequence, enclosed at its engine's precision. Indices are at least `first()`.
 class Trajectory {
  public:
-  static std::unique_ptr<Trajectory> make(const Formula& recurrence, Engine& engine);
+  static std::unique_ptr<Trajectory> make(const Sequence& recurrence, Engine& engine);
   virtual ~Trajectory() = default;
 
   const Integer& first() const { return first_; }
@@ -37,11 +37,16 @@ class Trajectory {
  protected:
   using Position = Checkpoints::Entry;
 
-  Trajectory(const Formula& recurrence, Engine& engine);
+  Trajectory(const Sequence& recurrence, Engine& engine);
 
   /// Moves at least one step towards `target`, and not past it.
   virtual void advance(Position& position, const Integer& target) = 0;
+  /// A cheap, wide enclosure between the two indices, whose width is likely to have faded by the target.
+  virtual std::optional<Position> late_start(const Integer& /*from*/, const Integer& /*target*/) {
+    return {};
+  }
   virtual void build_model(const Span& /*span*/, SequenceModel<double>& /*model*/) {}
+  virtual void build_model(const Span& /*span*/, SequenceModel<DoubleDouble>& /*model*/) {}
   virtual void build_model(const Span& /*span*/, SequenceModel<BigFloat>& /*model*/) {}
 
   /// Whether the index asked for is below the one before, so that every value on the way is worth keeping.
@@ -52,15 +57,18 @@ class Trajectory {
   void remember(const Position& position) { checkpoints_.remember(position.index, position.value); }
 
  private:
+  void travel(Position& position, const Integer& k, bool remembers);
+
   Engine& engine_;
   Integer first_;
   Checkpoints checkpoints_;
   std::optional<Integer> last_asked_;
   Integer journey_;
   bool is_descending_ = false;
+  bool tries_late_start_ = true;
 };
 
-std::unique_ptr<Trajectory> make_affine_trajectory(const Formula& recurrence, Engine& engine);
-std::unique_ptr<Trajectory> make_general_trajectory(const Formula& recurrence, Engine& engine);
+std::unique_ptr<Trajectory> make_affine_trajectory(const Sequence& recurrence, Engine& engine);
+std::unique_ptr<Trajectory> make_general_trajectory(const Sequence& recurrence, Engine& engine);
 
 }  // namespace sgdcert

@@ -35,7 +35,7 @@ struct NamedReads {
 std::optional<Formula> steps_to(const Read& read, const NamedReads& named) {
   constexpr int most_steps = 8;
   const Sequence& family = read.sequence;
-  const auto step = affine_form(family.step(), family.state());
+  const auto step = affine_step(family);
   if (!step || !family.is_family() || reads_family(family.step())) return {};
   for (int gap = 1; gap <= most_steps; ++gap) {
     const auto before = std::ranges::find_if(named.reads, [&](const Formula& other) {

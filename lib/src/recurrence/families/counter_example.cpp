@@ -13,7 +13,7 @@ class InstanceSearch {
  public:
   InstanceSearch(const Formula& condition, const FamilyReads& families, Budget& budget)
       : condition_(condition), reads_(family_reads_in(condition)), families_(families), budget_(budget) {
-    Ladder ladder(Engine::double_bits, budget);
+    Ladder ladder(double_bits, budget);
     for (const Formula& read : reads_) {
       indices_[read] = PointAlgebra<BigFloat>(ladder.rung(0).engine()).integer(Read(read).index);
     }
@@ -44,7 +44,7 @@ class InstanceSearch {
 
  private:
   std::vector<Formula> candidates(const Sequence& member, const Integer& k) const {
-    if (member.given() == Given::at_most && k == first_index_of(member.recurrence())) return {member.start()};
+    if (member.given() == Given::at_most && k == first_index_of(member)) return {member.start()};
     const Formula largest = member(k);
     std::vector<Formula> values{largest, 0};
     if (reads_.size() > 2) return values;

@@ -60,7 +60,7 @@ bool FamilyReads::all_values_go_on(const Formula& formula, const Integer& k) con
   return std::ranges::all_of(family_reads_in(formula), [&](const Formula& part) {
     const auto [sequence, index] = Read(part);
     const bool rises = index.line() != nullptr && index.line()->slope >= 0;
-    const Integer from = rises ? floor(value_at(*index.line(), k)) : first_index_of(sequence.recurrence());
+    const Integer from = rises ? floor(value_at(*index.line(), k)) : first_index_of(sequence);
     return !sequence.is_family() ||
            keeps_sign(sequence, steps_between(from, horizons_.last(sequence)), budget_);
   });

@@ -47,7 +47,7 @@ LastIndex largest_index(const Formula& formula, const Formula& read, const Range
     if (line->slope > 0 && !range.last) return {};
     return floor(value_at(*line, line->slope > 0 ? *range.last : range.first));
   }
-  Ladder ladder(Engine::double_bits, budget);
+  Ladder ladder(double_bits, budget);
   const Interval largest =
       range.last || index.is_constant()
           ? largest_on(index, {range.first, range.last.value_or(range.first)}, 30, ladder)
@@ -86,7 +86,7 @@ LastIndex last_index_read(const Formula& formula, const Range& range, Budget& bu
     const Sequence sequence = Read(read).sequence;
     LastIndex last = largest_index(formula, read, range, budget);
     if (sequence.given() == Given::running_total) {
-      const Range steps = steps_between(first_index_of(sequence.recurrence()), last);
+      const Range steps = steps_between(first_index_of(sequence), last);
       if (is_empty(steps)) continue;
       last = last_index_read(sequence.step(), steps, budget);
     }
@@ -120,7 +120,7 @@ void Horizons::add(const Sequence& sequence, const LastIndex& last) {
 }
 
 Range Horizons::steps(const Sequence& sequence) const {
-  return steps_between(first_index_of(sequence.recurrence()), last(sequence));
+  return steps_between(first_index_of(sequence), last(sequence));
 }
 
 }  // namespace sgdcert

@@ -6,23 +6,14 @@
 #include <vector>
 
 #include "numeric/budget.hpp"
+#include "recurrence/goals.hpp"
 #include "sgdcert/recurrence/queries.hpp"
 
 namespace sgdcert {
 
-/// An index, or none for no end.
-using LastIndex = std::optional<Integer>;
-
 inline LastIndex later_of(const LastIndex& a, const LastIndex& b) {
   return a && b ? LastIndex(std::max(*a, *b)) : std::nullopt;
 }
-
-/// The indices of the steps that lead from `from` to `last`. The range may be empty.
-inline Range steps_between(const Integer& from, const LastIndex& last) {
-  return {from, last ? LastIndex(*last - 1) : std::nullopt};
-}
-
-inline bool is_empty(const Range& range) { return range.last && *range.last < range.first; }
 
 /// Whether a formula's value depends on which member of some family is taken.
 bool reads_family(const Formula& formula);

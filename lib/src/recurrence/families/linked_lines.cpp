@@ -42,7 +42,7 @@ bool LinkedLines::find_horizons() {
   const LastIndex last = last_index_read(formula_, range_, budget_);
   horizons_ = families_.horizons();
   for (const Sequence& sequence : bound) {
-    if (last && *last < first_index_of(sequence.recurrence())) continue;
+    if (last && *last < first_index_of(sequence)) continue;
     obstacle_ = sequence.name();
     if (!sequence.recurrence().is_constant()) return false;
     horizons_.add(sequence(sequence.first()), {0, 0});
@@ -60,15 +60,16 @@ bool LinkedLines::is_harmless(const Sequence& sequence) {
   if (!sequence.is_family()) return true;
   if (!is_read && !reads_family(sequence.step())) return !first_unreachable(sequence, last, budget_);
 
-  const Integer first = first_index_of(sequence.recurrence());
+  const Integer first = first_index_of(sequence);
   const Integer from = is_read ? std::max(first, families_.horizons().last(sequence).value()) : first;
-  const Formula value = is_read ? sequence(from) : sequence.given() == Given::at_most ? sequence.start() : 0;
-  if (!holds_throughout(sequence.start() >= 0, {0, 0}, budget_)) return false;
-  if (is_empty(steps_between(from, last))) return true;
+  const auto goals =
+      is_read ? going_on_goals(sequence, sequence(from), from, last) : existence_goals(sequence, first, last);
   try {
-    return holds_for_all_members(sequence.step_from(value, from) >= 0, {0, 0}, budget_) &&
-           holds_for_all_members(step_from_zero(sequence.recurrence()) >= 0, steps_between(from + 1, last),
-                                 budget_);
+    return std::ranges::all_of(goals, [&](const Goal& goal) {
+      const bool is_single = goal.range.first == goal.range.last;
+      return holds_for_all_members(is_single ? goal.condition.at(goal.range.first) : goal.condition,
+                                   goal.range, budget_);
+    });
   } catch (const Undefined&) {
     // A line binds nothing where it is undefined whatever the values, as past the end of its table.
     return !reads_family(sequence.step()) && !domain_depends_on_values(sequence);

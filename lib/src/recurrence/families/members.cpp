@@ -17,11 +17,11 @@ namespace {
 
 /// An index from which members can stay at 0, if one is near enough to step back from.
 std::optional<Integer> rests_from(const Sequence& family, const LastIndex& last, Budget& budget) {
-  const Integer first = first_index_of(family.recurrence());
+  const Integer first = first_index_of(family);
   for (const long delay : {0L, 16L, 1L << 10, 1L << 20}) {
     if (last && *last <= first + delay) return last;
     const Range steps = steps_between(first + delay, last);
-    if (shown_nonnegative(step_from_zero(family.recurrence()), steps, budget)) return steps.first;
+    if (is_shown(resting_goal(family, steps), budget)) return steps.first;
   }
   return {};
 }
@@ -37,18 +37,17 @@ Formula floor_before(const Integer& end, const AffineForm& step) {
 
 }  // namespace
 
-bool shown_nonnegative(const Formula& formula, const Range& range, Budget& budget) {
-  return is_evidently_nonnegative(formula) ||
-         succeeds([&] { return holds_throughout(formula >= 0, range, budget); });
+bool is_shown(const Goal& goal, Budget& budget) {
+  return is_evidently_nonnegative(slack_of(goal.condition)) ||
+         succeeds([&] { return holds_throughout(goal.condition, goal.range, budget); });
 }
 
 std::optional<Integer> first_unreachable(const Sequence& family, const LastIndex& last, Budget& budget) {
-  const Integer first = first_index_of(family.recurrence());
+  const Integer first = first_index_of(family);
   // After one step a member can drop to 0, and stay there if the step allows it.
-  const bool can_rest =
-      shown_nonnegative(step_from_zero(family.recurrence()), steps_between(first + 1, last), budget);
+  const bool can_rest = is_shown(resting_goal(family, steps_between(first + 1, last)), budget);
   const Range range{first, can_rest ? std::min<Integer>(first + 1, last.value_or(first + 1)) : last};
-  Ladder ladder(Engine::double_bits, budget);
+  Ladder ladder(double_bits, budget);
   const Search end = search(family(Formula::index()) >= 0, false, range, ladder);
   if (end.index || end.is_complete) return end.index;
   throw Undecided(fmt::format("no non-negative sequence was shown to obey the inequality for {}: {}",
@@ -56,14 +55,14 @@ std::optional<Integer> first_unreachable(const Sequence& family, const LastIndex
 }
 
 bool largest_is_member(const Sequence& family, const LastIndex& last, Budget& budget) {
-  const auto step = affine_form(family.step(), family.state());
-  const Integer first = first_index_of(family.recurrence()) + (family.given() == Given::at_most ? 1 : 0);
+  const auto step = affine_step(family);
+  const Integer first = first_index_of(family) + (family.given() == Given::at_most ? 1 : 0);
   return step && shown_nonnegative(step->slope, steps_between(first, last), budget);
 }
 
 bool keeps_sign(const Sequence& family, const Range& steps, Budget& budget) {
   if (is_empty(steps)) return true;
-  const auto step = affine_form(family.step(), family.state());
+  const auto step = affine_step(family);
   if (!step) return is_evidently_nonnegative(family.step_from(abs(family.state())));
   return shown_nonnegative(step->intercept, steps, budget) && shown_nonnegative(step->slope, steps, budget);
 }
@@ -81,10 +80,8 @@ Formula lowest_reached(const Read& read) {
 }
 
 LastingValues::LastingValues(Sequence family, LastIndex last, Budget& budget)
-    : family_(std::move(family)),
-      last_(std::move(last)),
-      step_(affine_form(family_.step(), family_.state())) {
-  const Integer first = first_index_of(family_.recurrence());
+    : family_(std::move(family)), last_(std::move(last)), step_(affine_step(family_)) {
+  const Integer first = first_index_of(family_);
   if (!step_) {
     const Range steps = steps_between(first, last_);
     takes_highest_ = keeps_sign(family_, steps, budget);

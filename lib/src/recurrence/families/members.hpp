@@ -22,7 +22,10 @@ bool succeeds(Test test) {
 }
 
 /// With families at their largest values.
-bool shown_nonnegative(const Formula& formula, const Range& range, Budget& budget);
+bool is_shown(const Goal& goal, Budget& budget);
+inline bool shown_nonnegative(const Formula& formula, const Range& range, Budget& budget) {
+  return is_shown({formula >= 0, range}, budget);
+}
 
 /// The least index up to `last` that no member of the family reaches, if there is one.
 std::optional<Integer> first_unreachable(const Sequence& family, const LastIndex& last, Budget& budget);

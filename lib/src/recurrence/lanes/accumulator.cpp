@@ -3,16 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert {
-namespace {
-
-double shifted(double x, long exponent) {
-  return std::ldexp(x, static_cast<int>(std::clamp(exponent, -4000L, 4000L)));
-}
-
-}  // namespace
 
 Accumulator::Accumulator(const Interval& start) {
   if (start.is_zero()) return;
@@ -23,17 +16,15 @@ Accumulator::Accumulator(const Interval& start) {
     return;
   }
   set_exponent(exponent);
-  const Interval scaled = start * Interval::exactly(ldexp(BigFloat(1), -exponent));
-  high_ = scaled.midpoint().to_double();
-  const DoubleInterval rest(scaled - Interval::exactly(BigFloat(high_)));
+  const Interval unscaled = scaled(start, -exponent);
+  high_ = unscaled.midpoint().to_double();
+  const DoubleInterval rest(unscaled - exact_interval(high_));
   low_ = rest.midpoint();
   radius_ = rest.radius();
 }
 
 Interval Accumulator::value() const {
-  const Interval scaled =
-      Interval::exactly(BigFloat(high_)) + Interval::ball(BigFloat(low_), BigFloat(radius_));
-  return scaled * Interval::exactly(ldexp(BigFloat(1), exponent_));
+  return scaled(exact_interval(high_) + Interval::ball(BigFloat(low_), BigFloat(radius_)), exponent_);
 }
 
 bool Accumulator::rescale(double input, double decay_error) {
@@ -42,17 +33,17 @@ bool Accumulator::rescale(double input, double decay_error) {
   if (std::isinf(radius_) || size + input == 0) return false;
   long exponent = size > 0 ? exponent_ + std::ilogb(size) : std::numeric_limits<long>::min();
   if (input > 0) exponent = std::max({exponent, static_cast<long>(std::ilogb(input)), -1000L});
-  high_ = shifted(high_, exponent_ - exponent);
-  low_ = shifted(low_, exponent_ - exponent);
-  radius_ = rounding::add_up(shifted(radius_, exponent_ - exponent), 3 * rounding::underflow_error);
+  high_ = scaled<double>(high_, exponent_ - exponent);
+  low_ = scaled<double>(low_, exponent_ - exponent);
+  radius_ = rounding::add_up(scaled<double>(radius_, exponent_ - exponent), 3 * rounding::underflow_error);
   set_exponent(exponent);
   return true;
 }
 
 void Accumulator::set_exponent(long exponent) {
   exponent_ = exponent;
-  scale_ = shifted(1, -exponent);
-  unit_ = shifted(1, exponent);
+  scale_ = scaled<double>(1, -exponent);
+  unit_ = scaled<double>(1, exponent);
 }
 
 }  // namespace sgdcert

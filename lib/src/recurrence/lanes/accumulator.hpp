@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "numeric/rounding.hpp"
+#include "numeric/upper_bound.hpp"
 #include "sgdcert/numeric/interval.hpp"
 
 namespace sgdcert {
@@ -31,12 +32,10 @@ class Accumulator {
     const double coefficient_error =
         decay_error * (std::abs(high_) + std::abs(low_)) + (input == 0 ? 0 : offset_error * scale_);
     radius_ = ((std::abs(factor) + decay_error) * radius_ + (coefficient_error + rounding_error + 0x1p-560)) *
-              (1 + 0x1p-49);
-    // TwoSum.
-    const double sum = high_ + increment;
-    const double increment_part = sum - high_;
-    low_ = (high_ - (sum - increment_part)) + (increment - increment_part);
-    high_ = sum;
+              padding<8>;
+    const Pair<double> sum = exact_sum(high_, increment);
+    high_ = sum.hi;
+    low_ = sum.lo;
   }
 
   Interval value() const;
@@ -44,7 +43,7 @@ class Accumulator {
   /// As a ball in doubles. Below their range the radius is a small floor; above it, not finite.
   void read(double& centre, double& radius) const {
     centre = high_ * unit_;
-    radius = high_ == 0 && radius_ == 0 ? 0 : (radius_ + std::abs(low_)) * unit_ * (1 + 0x1p-50) + 0x1p-360;
+    radius = high_ == 0 && radius_ == 0 ? 0 : (radius_ + std::abs(low_)) * unit_ * padding<4> + 0x1p-360;
   }
 
  private:

@@ -12,18 +12,15 @@
 #define HWY_TARGET_INCLUDE "recurrence/lanes/ball_kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "numeric/single_lane.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sgdcert::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<double, lane_padding / 4>;
-using Vector = hn::Vec<Tag>;
-using Mask = hn::Mask<Tag>;
-constexpr Tag tag;
+#include "numeric/lanes.inc"
 
-HWY_INLINE Vector all(double value) { return hn::Set(tag, value); }
+using Mask = hn::Mask<Tag>;
 
 HWY_INLINE Vector lost_unless(Mask kept, Vector radius) {
   return hn::IfThenElse(kept, radius, all(std::numeric_limits<double>::infinity()));
@@ -32,21 +29,15 @@ HWY_INLINE Vector lost_unless(Mask kept, Vector radius) {
 HWY_INLINE void store_tidied(Vector centre, Vector radius, Balls out, std::size_t i) {
   const Vector size = hn::Abs(centre);
   const Mask faint = hn::Lt(size, all(least_in_ball));
-  radius = hn::Mul(hn::Add(radius, hn::IfThenElseZero(faint, size)), all(1 + 0x1p-48));
+  radius = hn::Mul(hn::Add(radius, hn::IfThenElseZero(faint, size)), all(padding<16>));
   const Mask kept = hn::And(hn::Le(size, all(most_in_ball)), hn::Le(radius, all(most_in_ball)));
   radius = hn::IfThenZeroElse(hn::Eq(radius, all(0)), hn::Max(radius, all(least_in_ball)));
   hn::StoreU(hn::IfThenElseZero(hn::AndNot(faint, kept), centre), tag, out.centres + i);
   hn::StoreU(lost_unless(kept, radius), tag, out.radii + i);
 }
 
-/// |a + b - sum|, by TwoSum.
-HWY_INLINE Vector sum_error(Vector a, Vector b, Vector sum) {
-  const Vector b_part = hn::Sub(sum, a);
-  return hn::Abs(hn::Add(hn::Sub(a, hn::Sub(sum, b_part)), hn::Sub(b, b_part)));
-}
-
 /// |a b - c| to within a rounding, where c is near a b. Without a fused multiply-add, by Dekker's product.
-HWY_INLINE Vector product_error(Vector a, Vector b, Vector c) {
+HWY_INLINE Vector product_distance(Vector a, Vector b, Vector c) {
 #if HWY_NATIVE_FMA
   return hn::Abs(hn::MulSub(a, b, c));
 #else
@@ -68,22 +59,23 @@ HWY_INLINE void combine_one(Vector a, Vector ra, Vector b, Vector rb, Vector& c,
   const Vector both_radii = hn::Add(ra, rb);
   if constexpr (op == Op::add || op == Op::subtract) {
     if (op == Op::subtract) b = hn::Neg(b);
-    c = hn::Add(a, b);
-    r = hn::Add(both_radii, sum_error(a, b, c));
+    const Pair<Vector> sum = exact_sum(a, b);
+    c = sum.hi;
+    r = hn::Add(both_radii, hn::Abs(sum.lo));
   } else if constexpr (op == Op::multiply) {
     c = hn::Mul(a, b);
-    r = hn::MulAdd(hn::Abs(a), rb, hn::MulAdd(hn::Add(hn::Abs(b), rb), ra, product_error(a, b, c)));
+    r = hn::MulAdd(hn::Abs(a), rb, hn::MulAdd(hn::Add(hn::Abs(b), rb), ra, product_distance(a, b, c)));
   } else if constexpr (op == Op::divide) {
     // |x/y - c| = |x - c y| / |y|. A numerator that is not zero is kept from underflowing in the quotient.
     c = hn::Div(a, b);
-    const Vector top = hn::MulAdd(hn::Abs(c), rb, hn::Add(ra, product_error(c, b, a)));
+    const Vector top = hn::MulAdd(hn::Abs(c), rb, hn::Add(ra, product_distance(c, b, a)));
     const Mask exact = hn::And(hn::Eq(top, all(0)), hn::Or(hn::Eq(rb, all(0)), hn::Eq(a, all(0))));
     r = hn::Add(hn::Div(top, hn::Sub(hn::Abs(b), rb)), hn::IfThenZeroElse(exact, all(0x1p-600)));
     r = lost_unless(hn::Gt(hn::Abs(b), rb), r);
   } else if constexpr (op == Op::sqrt) {
     // |sqrt x - c| = |x - c²| / (sqrt x + c).
     c = hn::Sqrt(a);
-    r = hn::IfThenZeroElse(hn::Eq(c, all(0)), hn::Div(hn::Add(ra, product_error(c, c, a)), c));
+    r = hn::IfThenZeroElse(hn::Eq(c, all(0)), hn::Div(hn::Add(ra, product_distance(c, c, a)), c));
     r = lost_unless(hn::Ge(a, ra), r);
   } else if constexpr (op == Op::negate || op == Op::abs) {
     c = op == Op::abs ? hn::Abs(a) : hn::Neg(a);

@@ -8,7 +8,9 @@
 namespace sgdcert {
 namespace {
 
-std::size_t padded(std::size_t size) { return (size + lane_padding - 1) / lane_padding * lane_padding; }
+std::size_t in_whole_groups(std::size_t size) {
+  return (size + lane_padding - 1) / lane_padding * lane_padding;
+}
 
 /// Models the function on the range of some elements and evaluates that in lanes, halving the run of
 /// elements until the model is as good as rounding allows.
@@ -22,7 +24,7 @@ void map_elements(Function function, const Column& x, std::size_t first, std::si
     evaluate_polynomial(model.coefficients, variable.driver, count, out.centres() + first);
     std::fill_n(out.radii() + first, count, lane_error(model));
   } else if (count > lane_padding) {
-    const std::size_t half = padded(count / 2);
+    const std::size_t half = in_whole_groups(count / 2);
     map_elements(function, x, first, half, out);
     map_elements(function, x, first + half, count - half, out);
   } else {
@@ -61,8 +63,8 @@ Column parity_sign(const Column& n) {
 }  // namespace
 
 Column::Column(std::size_t size) : size_(size), data_(new Storage) {
-  std::fill(centres() + size, centres() + padded(size), 0);
-  std::fill(radii() + size, radii() + padded(size), 0);
+  std::fill(centres() + size, centres() + in_whole_groups(size), 0);
+  std::fill(radii() + size, radii() + in_whole_groups(size), 0);
 }
 
 Column Column::detached() const {

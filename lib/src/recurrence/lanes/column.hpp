@@ -3,7 +3,7 @@
 #include <array>
 #include <memory>
 
-#include "numeric/double_interval.hpp"
+#include "numeric/real.hpp"
 #include "recurrence/lanes/ball_kernel.hpp"
 
 namespace sgdcert {

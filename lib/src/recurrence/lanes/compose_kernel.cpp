@@ -9,15 +9,13 @@
 #define HWY_TARGET_INCLUDE "recurrence/lanes/compose_kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "numeric/single_lane.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sgdcert::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<double, lane_padding / 4>;
-using Vector = hn::Vec<Tag>;
-constexpr Tag tag;
+#include "numeric/lanes.inc"
 
 /// Four Horner chains at once, to hide their latency.
 HWY_INLINE void horner(std::span<const double> c, Vector& x0, Vector& x1, Vector& x2, Vector& x3) {

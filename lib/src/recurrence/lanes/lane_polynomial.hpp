@@ -35,7 +35,8 @@ struct ValueDriver {
 /// 3u, which moves term i by 3 i u; Horner's rule rounds that term at most 2i + 1 times.
 inline double lane_error(const TaylorModel<double>& model) {
   if (model.degree() == 0) return model.radius;
-  return inflated(model.radius + rounding::unit_roundoff * (model.norm() + 5 * model.weighted_norm()));
+  return padded<many_roundings>(model.radius +
+                                rounding::unit_roundoff * (model.norm() + 5 * model.weighted_norm()));
 }
 
 }  // namespace sgdcert

@@ -19,7 +19,7 @@ struct Extent {
 Extent extent_of(const TaylorModel<double>& model) {
   if (model.is_zero()) return {0, 0};
   const double error = lane_error(model);
-  return {inflated(model.range().magnitude() + error), error};
+  return {padded<many_roundings>(model.range().magnitude() + error), error};
 }
 
 Extent extent_of(const Column& column) {
@@ -42,7 +42,7 @@ std::size_t group_size(const Extent& decay, std::size_t count) {
 // 1/2. So
 //   error(δ) <= (1 + 2 m D) m (error of a decay + 2 d u D),
 //   error(b) <= (1 + 2 m D) m (error of an offset + 2 d u B) + m B error(δ).
-// `inflated` covers the second-order terms and the underflows. Offsets that are all zero stay zero.
+// `padded` covers the second-order terms and the underflows. Offsets that are all zero stay zero.
 void take_groups(Accumulator& value, double* decays, double* offsets, std::size_t composed, std::size_t group,
                  std::size_t count, const Extent& decay, const Extent& offset) {
   for (; composed < group; composed *= 4) compose_fours(decays, offsets, count / composed, decays, offsets);
@@ -52,8 +52,9 @@ void take_groups(Accumulator& value, double* decays, double* offsets, std::size_
   double decay_error = decay.error;
   double offset_error = offset.error;
   if (group > 1) {
-    decay_error = inflated(gain * (decay.error + roundings * decay.size));
-    offset_error = inflated(gain * (offset.error + roundings * offset.size) + m * offset.size * decay_error);
+    decay_error = padded<many_roundings>(gain * (decay.error + roundings * decay.size));
+    offset_error = padded<many_roundings>(gain * (offset.error + roundings * offset.size) +
+                                          m * offset.size * decay_error);
   }
   if (offset.size == 0) offset_error = 0;
   for (std::size_t i = 0; i < count / group; ++i)

@@ -24,7 +24,7 @@ class CoefficientSystem {
       for (std::size_t i = j; i < size && i - j <= decay.degree(); ++i) rows_[i][j] = scaled_decay[i - j];
       F binomial_term = F(1) / scale;
       for (std::size_t i = j; i-- > 0;) {
-        binomial_term *= step * whole_number<F>(i + 1) / whole_number<F>(j - i);
+        binomial_term *= step * F(i + 1) / F(j - i);
         if (binomial_term < negligible) break;
         rows_[i][j] = binomial_term;
       }
@@ -68,9 +68,9 @@ class CoefficientSystem {
         const F multiplier = -row[j] / pivot[j];
         for (std::size_t column = 0; column < j; ++column) {
           if (is_double<F> || !is_nought(pivot[column]))
-            add_product(row[column], multiplier, pivot[column], scratch);
+            add_term(row[column], multiplier, pivot[column], scratch);
         }
-        add_product(row[size_], multiplier, pivot[size_], scratch);
+        add_term(row[size_], multiplier, pivot[size_], scratch);
       }
     }
     return active[0];
@@ -83,7 +83,7 @@ class CoefficientSystem {
       const std::vector<F>& row = rows_[pivots_[j]];
       F excess = -right_side_weight * row[size_];
       for (std::size_t column = 0; column < j; ++column) {
-        if (is_double<F> || !is_nought(row[column])) add_product(excess, row[column], g[column], scratch);
+        if (is_double<F> || !is_nought(row[column])) add_term(excess, row[column], g[column], scratch);
       }
       g.push_back(-excess / row[j]);
     }
@@ -119,9 +119,8 @@ TaylorModel<F> fit_solution(const TaylorModel<F>& decay, const TaylorModel<F>& o
   return g.polynomial();
 }
 
-template TaylorModel<double> fit_solution(const TaylorModel<double>&, const TaylorModel<double>&,
-                                          const double&);
-template TaylorModel<BigFloat> fit_solution(const TaylorModel<BigFloat>&, const TaylorModel<BigFloat>&,
-                                            const BigFloat&);
+#define SGDCERT_INSTANTIATE_FIT(F) \
+  template TaylorModel<F> fit_solution(const TaylorModel<F>&, const TaylorModel<F>&, const F&);
+SGDCERT_FOR_EACH_REAL(SGDCERT_INSTANTIATE_FIT)
 
 }  // namespace sgdcert

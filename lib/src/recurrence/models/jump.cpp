@@ -13,8 +13,6 @@
 namespace sgdcert {
 namespace {
 
-Interval plus_or_minus(const Interval& x) { return Interval::ball(0, x.magnitude()); }
-
 /// Lower bounds on 1 - max |a| and on min |a| - 1, for a = 1 - decay.
 struct Margins {
   explicit Margins(const Interval& decay)
@@ -42,7 +40,7 @@ class Jumper {
 
   Jump<F> run() {
     // Beyond this the step in t would be subnormal, and so less accurate than `difference` assumes.
-    if (is_double<F> && bit_length(steps_.count) > 900) return {};
+    if (!is_big<F> && bit_length(steps_.count) > 800) return {};
     if (!steps_.decay.is_defined() || !steps_.offset.is_defined()) return {};
     // The plain term goes first, so that the others can be judged against it.
     for (const bool plain : {true, false}) {
@@ -122,7 +120,7 @@ class Jumper {
   bool absorb_if_negligible(const typename Model::Term& term) {
     const Margins margins(decay_range_);
     if (with_inside_ || margins.contraction < 0) return false;
-    const Interval effect = plus_or_minus(Model(term.exponent, term.amplitude).range()) * count_;
+    const Interval effect = plus_minus(Model(term.exponent, term.amplitude).range()) * count_;
     const Interval survivor = count_.hi() * decay_range_.hi() < BigFloat(0.5) ? coefficient_ + end_ : end_;
     if (!(effect.hi() <= BigFloat(roundoff<F>()) * survivor.mignitude())) return false;
     end_ += effect;
@@ -147,21 +145,21 @@ class Jumper {
     const Interval largest_product = contraction > BigFloat(0.5)
                                          ? pow(1 - Interval::exactly(contraction), steps_.count)
                                          : exp(-count_ * Interval::exactly(contraction));
-    const Interval remnant = plus_or_minus(coefficient_ * largest_product);
+    const Interval remnant = plus_minus(coefficient_ * largest_product);
     const bool faint_inside =
         contraction >= 0 && steps_.offset.is_plain() && coefficient_.magnitude() <= BigFloat(16) * noise_;
     if (remnant.hi() <= noise_ && (!with_inside_ || faint_inside)) {
       end_ += remnant;
-      if (with_inside_) inside_ = inside_ + Model::constant(plus_or_minus(coefficient_));
-    } else if (!add_product()) {
+      if (with_inside_) inside_ = inside_ + Model::constant(plus_minus(coefficient_));
+    } else if (!add_term()) {
       end_ += remnant;
       cut_ += remnant.hi();
-      if (with_inside_) inside_ = inside_ + Model::within(hull(remnant, plus_or_minus(coefficient_)));
+      if (with_inside_) inside_ = inside_ + Model::within(hull(remnant, plus_minus(coefficient_)));
     }
   }
 
   /// log |Π| is a sum, which is a recurrence with no decay. Fails if the factor may vanish.
-  bool add_product() {
+  bool add_term() {
     bool alternates = false;
     Taylor logarithm;
     if (decay_range_.magnitude() <= BigFloat(0.5)) {
@@ -180,7 +178,7 @@ class Jumper {
     if (!with_inside_) return true;
     Taylor exponent = sum.g + Taylor::constant(Range(shift));
     exponent.cut = rounding::convert<F>(sum.cut * count_.hi(), MPFR_RNDN);
-    inside_ = inside_ + exp(Model(exponent)) * (alternates ? Model::within(plus_or_minus(coefficient_))
+    inside_ = inside_ + exp(Model(exponent)) * (alternates ? Model::within(plus_minus(coefficient_))
                                                            : coefficient_model(coefficient_));
     return true;
   }
@@ -218,7 +216,7 @@ Jump<F> jump(const Interval& start, const SpanSteps<F>& steps, bool with_inside)
   return Jumper<F>(start, steps, with_inside).run();
 }
 
-template Jump<double> jump(const Interval&, const SpanSteps<double>&, bool);
-template Jump<BigFloat> jump(const Interval&, const SpanSteps<BigFloat>&, bool);
+#define SGDCERT_INSTANTIATE_JUMP(F) template Jump<F> jump(const Interval&, const SpanSteps<F>&, bool);
+SGDCERT_FOR_EACH_REAL(SGDCERT_INSTANTIATE_JUMP)
 
 }  // namespace sgdcert

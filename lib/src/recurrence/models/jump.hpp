@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "numeric/real.hpp"
 #include "recurrence/models/span_model.hpp"
-#include "recurrence/needs_precision.hpp"
 
 namespace sgdcert {
 

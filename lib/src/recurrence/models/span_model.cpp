@@ -40,7 +40,7 @@ SpanModel<F>::SpanModel(const Taylor& exponent, const Taylor& amplitude) {
 template <class F>
 SpanModel<F> SpanModel<F>::constant(const Interval& value) {
   const double order = value.is_finite() && !value.is_zero() ? binary_order(value.magnitude()) : 0;
-  if (!is_double<F> || abs(order) <= 4 * plain_exponent) return Taylor::constant(BasicInterval<F>(value));
+  if (is_big<F> || abs(order) <= 4 * plain_exponent) return Taylor::constant(BasicInterval<F>(value));
   const F exponent(order * std::log(2.0));
   const Interval scaled = value * exp(-Interval::exactly(BigFloat(exponent)));
   return {Taylor{{exponent}}, Taylor::constant(BasicInterval<F>(scaled))};
@@ -200,7 +200,6 @@ SpanModel<F> SpanModel<F>::rounded_down() const {
   return values.width() <= 1 ? within(values) : *this - within(Interval::between(0, 1));
 }
 
-template class SpanModel<double>;
-template class SpanModel<BigFloat>;
+SGDCERT_INSTANTIATE_CLASS(SpanModel)
 
 }  // namespace sgdcert

@@ -14,7 +14,7 @@ template <class F>
 F convolved(const std::vector<F>& a, const std::vector<F>& b, std::size_t n, std::size_t first = 0) {
   F sum(0);
   F scratch(0);
-  for (std::size_t i = first; i <= n && i < a.size(); ++i) add_product(sum, a[i], b[n - i], scratch);
+  for (std::size_t i = first; i <= n && i < a.size(); ++i) add_term(sum, a[i], b[n - i], scratch);
   return sum;
 }
 
@@ -36,7 +36,7 @@ TaylorModel<F> series_quotient(const std::vector<F>& top, const std::vector<F>& 
 }
 
 template <class F>
-TaylorModel<F> point(const F& value) {
+TaylorModel<F> flat(const F& value) {
   return {{value}};
 }
 
@@ -51,10 +51,10 @@ TaylorModel<F> series_or_range(const TaylorModel<F>& f, Series series, Function 
   if (!f.is_defined()) return f;
   TaylorModel<F> model = f.degree() > 0 ? series() : TaylorModel<F>::undefined();
   if (model.is_defined() && F(64) * model.radius < model.norm()) return model;
-  TaylorModel<F> flat = TaylorModel<F>::within(function(f.range()));
-  if (f.degree() == 0 && flat.is_defined())
-    flat.cut = is_nought(f.cut) ? F(0) : flat.radius * (f.cut / f.radius);
-  return model.radius < flat.radius ? model : flat;
+  TaylorModel<F> coarse = TaylorModel<F>::within(function(f.range()));
+  if (f.degree() == 0 && coarse.is_defined())
+    coarse.cut = is_nought(f.cut) ? F(0) : coarse.radius * (f.cut / f.radius);
+  return model.radius < coarse.radius ? model : coarse;
 }
 
 /// Beyond this variation of the argument, cancellation in a series costs digits that a shorter span keeps.
@@ -68,12 +68,12 @@ TaylorModel<F> blame_span_if_steep(TaylorModel<F> model, const F& variation) {
 // and |p(t) - p(s)| <= v = Σ_{i>0} |p_i| for s between 0 and t. The radius adds exp(v) (exp(r) - 1).
 template <class F>
 TaylorModel<F> exp_variation(const TaylorModel<F>& f) {
-  const F variation = inflated(f.norm(1));
+  const F variation = padded<many_roundings>(f.norm(1));
   if (!(variation <= F(8))) return TaylorModel<F>::undefined();
   const TaylorModel<F> slope = f.polynomial_derivative();
   std::vector<F> series{F(1)};
   for (std::size_t n = 0; n < max_degree<F>(); ++n) {
-    series.push_back(convolved(slope.coefficients, series, n) / whole_number<F>(n + 1));
+    series.push_back(convolved(slope.coefficients, series, n) / F(n + 1));
   }
   series[0] = F(0);
   const TaylorModel<F> w = guess(std::move(series));
@@ -91,16 +91,16 @@ TaylorModel<F> log_variation(const TaylorModel<F>& f, int shift) {
   const BasicInterval<F> range = f.range() + shift;
   if (!range.is_positive()) return TaylorModel<F>::undefined();
   const TaylorModel<F> slope = f.polynomial_derivative();
-  const TaylorModel<F> shifted = f.polynomial() + point(F(shift));
+  const TaylorModel<F> shifted = f.polynomial() + flat(F(shift));
   std::vector<F> series =
       series_quotient(slope.coefficients, shifted.coefficients, max_degree<F>()).coefficients;
-  for (std::size_t i = 0; i < series.size(); ++i) series[i] /= whole_number<F>(i + 1);
+  for (std::size_t i = 0; i < series.size(); ++i) series[i] /= F(i + 1);
   series.insert(series.begin(), F(0));
   const TaylorModel<F> q{std::move(series)};
   if (!isfinite(q.weighted_norm())) return TaylorModel<F>::undefined();
   const TaylorModel<F> residual = shifted * q.polynomial_derivative() - slope;
   const F cut = residual.cut + f.cut + residual.norm(max_degree<F>());
-  return q.widened(inflated<F>((residual.bound() + f.radius) / range.lo()), cut / range.lo());
+  return q.widened(padded<many_roundings>((residual.bound() + f.radius) / range.lo()), cut / range.lo());
 }
 
 // a sin(f - c) + b cos(f - c). The pair of errors turns with the rotation and grows only by the residuals,
@@ -112,14 +112,14 @@ TaylorModel<F> rotated(const TaylorModel<F>& f, const BasicInterval<F>& a, const
   std::vector<F> sines{F(0)};
   std::vector<F> cosines{F(1)};
   for (std::size_t n = 0; n < max_degree<F>(); ++n) {
-    sines.push_back(convolved(slope.coefficients, cosines, n) / whole_number<F>(n + 1));
-    cosines.push_back(-convolved(slope.coefficients, sines, n) / whole_number<F>(n + 1));
+    sines.push_back(convolved(slope.coefficients, cosines, n) / F(n + 1));
+    cosines.push_back(-convolved(slope.coefficients, sines, n) / F(n + 1));
   }
   const TaylorModel<F> sine = guess(std::move(sines));
   const TaylorModel<F> cosine = guess(std::move(cosines));
   const TaylorModel<F> first = sine.polynomial_derivative() - slope * cosine;
   const TaylorModel<F> second = cosine.polynomial_derivative() + slope * sine;
-  const F error = inflated<F>(first.bound() + second.bound() + f.radius);
+  const F error = padded<many_roundings>(first.bound() + second.bound() + f.radius);
   const F cut = first.cut + second.cut + f.cut;
   return blame_span_if_steep(TaylorModel<F>::constant(a) * sine.widened(error, cut) +
                                  TaylorModel<F>::constant(b) * cosine.widened(error, cut),
@@ -142,8 +142,8 @@ TaylorModel<F> reciprocal(const TaylorModel<F>& f) {
     const F least = f.range().mignitude();
     if (is_nought(least)) return TaylorModel<F>::undefined();
     const TaylorModel<F> q = series_quotient<F>({F(1)}, f.coefficients, max_degree<F>() + 1);
-    const TaylorModel<F> residual = point(F(1)) - f * q;
-    return q.widened(inflated<F>(residual.bound() / least), residual.cut / least);
+    const TaylorModel<F> residual = flat(F(1)) - f * q;
+    return q.widened(padded<many_roundings>(residual.bound() / least), residual.cut / least);
   };
   return series_or_range(f, series, [](const auto& x) { return 1 / x; });
 }
@@ -151,7 +151,7 @@ TaylorModel<F> reciprocal(const TaylorModel<F>& f) {
 template <class F>
 TaylorModel<F> exp(const TaylorModel<F>& f) {
   const auto series = [&] {
-    return TaylorModel<F>::constant(exp(constant_term(f))) * (point(F(1)) + exp_variation(f));
+    return TaylorModel<F>::constant(exp(constant_term(f))) * (flat(F(1)) + exp_variation(f));
   };
   return series_or_range(f, series, [](const auto& x) { return exp(x); });
 }
@@ -194,14 +194,14 @@ TaylorModel<F> pow(const TaylorModel<F>& base, const BasicInterval<F>& exponent)
   constexpr int largest_by_products = 64;
   if (exponent.is_point() && floor(exponent).lo() == exponent.lo() && !exponent.is_zero() &&
       exponent.magnitude() <= F(largest_by_products)) {
-    const auto n = static_cast<int>(rounding::convert<double>(BigFloat(exponent.lo()), MPFR_RNDN));
+    const auto n = static_cast<int>(leading(exponent.lo()));
     return natural_power(n > 0 ? base : reciprocal(base), std::abs(n));
   }
   const auto series = [&] {
     TaylorModel<F> logarithm = TaylorModel<F>::constant(exponent) * log_variation(base, 0);
     if (!logarithm.is_defined()) return logarithm;
     return TaylorModel<F>::constant(pow(constant_term(base), exponent)) *
-           (point(F(1)) + exp_variation(logarithm));
+           (flat(F(1)) + exp_variation(logarithm));
   };
   return series_or_range(base, series, [&](const auto& x) { return pow(x, exponent); });
 }
@@ -217,6 +217,7 @@ TaylorModel<F> pow(const TaylorModel<F>& base, const BasicInterval<F>& exponent)
   template M pow(const M&, const M::Range&);
 
 SGDCERT_INSTANTIATE_FUNCTIONS(TaylorModel<double>)
+SGDCERT_INSTANTIATE_FUNCTIONS(TaylorModel<DoubleDouble>)
 SGDCERT_INSTANTIATE_FUNCTIONS(TaylorModel<BigFloat>)
 
 }  // namespace sgdcert

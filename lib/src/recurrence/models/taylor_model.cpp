@@ -1,10 +1,21 @@
 // Arithmetic on Taylor models. Below, u is the unit roundoff, |a| = Σ |a_i| and |a|' = Σ i |a_i|.
-// `inflated` adds the second-order and underflow terms to each bound.
+// `padded` adds the second-order and underflow terms to each bound.
 
 #include "recurrence/models/taylor_model.hpp"
 
 namespace sgdcert {
 namespace {
+
+/// sum += |x|, with a rounding error of at most that of a double.
+template <class F>
+F& add_size(F& sum, const F& x) {
+  if constexpr (is_big<F>) {
+    (mpfr_signbit(x.mpfr()) ? mpfr_sub : mpfr_add)(sum.mpfr(), sum.mpfr(), x.mpfr(), MPFR_RNDN);
+    return sum;
+  } else {
+    return sum = F(leading(sum) + size_of(x));
+  }
+}
 
 /// A model with a coefficient that is not finite says nothing.
 template <class F>
@@ -39,7 +50,7 @@ TaylorModel<F> TaylorModel<F>::line(const Range& centre, const Range& slope) {
 template <class F>
 F TaylorModel<F>::norm(std::size_t first) const {
   F sum(0);
-  for (std::size_t i = first; i <= degree(); ++i) sum += abs(coefficients[i]);
+  for (std::size_t i = first; i <= degree(); ++i) add_size(sum, coefficients[i]);
   return sum;
 }
 
@@ -47,7 +58,7 @@ template <class F>
 F TaylorModel<F>::weighted_norm() const {
   F tail(0);
   F sum(0);
-  for (std::size_t i = degree(); i > 0; --i) sum += tail += abs(coefficients[i]);
+  for (std::size_t i = degree(); i > 0; --i) add_size(sum, add_size(tail, coefficients[i]));
   return sum;
 }
 
@@ -64,13 +75,13 @@ BasicInterval<F> TaylorModel<F>::range() const {
   bernstein[0] = coefficients[top];
   for (std::size_t m = 1; m <= top; ++m) {
     for (std::size_t j = m + 1; j-- > 0;) {
-      const F left = j > 0 ? whole_number<F>(j) * bernstein[j - 1] : F(0);
-      bernstein[j] =
-          (left - whole_number<F>(m - j) * bernstein[j]) / whole_number<F>(m) + coefficients[top - m];
+      const F left = j > 0 ? F(j) * bernstein[j - 1] : F(0);
+      bernstein[j] = (left - F(m - j) * bernstein[j]) / F(m) + coefficients[top - m];
     }
   }
   const auto [lo, hi] = std::minmax_element(bernstein.begin(), bernstein.end());
-  const F slack = inflated<F>(radius + norm(top + 1) + F(5) * roundoff<F>() * (norm() + weighted_norm()));
+  const F slack =
+      padded<many_roundings>(radius + norm(top + 1) + F(5) * roundoff<F>() * (norm() + weighted_norm()));
   const bool overflowed = !std::ranges::all_of(bernstein, [](const F& b) { return isfinite(b); });
   return overflowed ? Range::undefined() : Range::between(*lo, *hi) + Range::ball(F(0), slack);
 }
@@ -86,9 +97,8 @@ BasicInterval<F> TaylorModel<F>::polynomial_at(const Range& t) const {
 template <class F>
 TaylorModel<F> TaylorModel<F>::polynomial_derivative() const {
   if (degree() == 0) return {};
-  TaylorModel result{std::vector<F>(degree()), inflated<F>(roundoff<F>() * weighted_norm())};
-  for (std::size_t i = 1; i <= degree(); ++i)
-    result.coefficients[i - 1] = whole_number<F>(i) * coefficients[i];
+  TaylorModel result{std::vector<F>(degree()), padded<many_roundings>(roundoff<F>() * weighted_norm())};
+  for (std::size_t i = 1; i <= degree(); ++i) result.coefficients[i - 1] = F(i) * coefficients[i];
   return result;
 }
 
@@ -105,14 +115,14 @@ TaylorModel<F> TaylorModel<F>::polynomial_difference(const F& step) const {
     for (std::size_t i = degree() - level + 1; i-- > 0;) {
       const F shifted = coefficients[level + i] + d[i];
       d[i] = i > 0 ? d[i - 1] : F(0);
-      add_product(d[i], step, shifted, scratch);
+      add_term(d[i], step, shifted, scratch);
     }
   }
   F weight(0);
   for (std::size_t j = degree(); j > 0; --j) {
-    weight = (weight + whole_number<F>(j * j) * abs(coefficients[j])) * (F(1) + step);
+    weight = (weight + F(j * j) * abs(coefficients[j])) * (F(1) + step);
   }
-  result.radius = inflated<F>(weight * step * F(5) * roundoff<F>());
+  result.radius = padded<many_roundings>(weight * step * F(5) * roundoff<F>());
   return finished(result);
 }
 
@@ -126,7 +136,7 @@ TaylorModel<F> TaylorModel<F>::reflected() const {
 template <class F>
 TaylorModel<F> TaylorModel<F>::widened(const F& more_radius, const F& more_cut) const {
   if (is_nought(more_radius)) return *this;
-  return finished<F>({coefficients, inflated<F>(radius + more_radius), cut + more_cut});
+  return finished<F>({coefficients, padded<many_roundings>(radius + more_radius), cut + more_cut});
 }
 
 template <class F>
@@ -137,7 +147,7 @@ void TaylorModel<F>::trim() {
     dropped += abs(coefficients.back());
     coefficients.pop_back();
   }
-  if (!is_nought(dropped)) radius = inflated<F>(radius + dropped);
+  if (!is_nought(dropped)) radius = padded<many_roundings>(radius + dropped);
 }
 
 template <class F>
@@ -155,7 +165,7 @@ TaylorModel<F> TaylorModel<F>::operator+(const TaylorModel& other) const {
   if (degree() < other.degree()) return other + *this;
   TaylorModel sum = *this;
   for (std::size_t i = 0; i <= other.degree(); ++i) sum.coefficients[i] += other.coefficients[i];
-  sum.radius = inflated<F>(radius + other.radius + roundoff<F>() * sum.norm());
+  sum.radius = padded<many_roundings>(radius + other.radius + roundoff<F>() * sum.norm());
   sum.cut = cut + other.cut;
   return finished(std::move(sum));
 }
@@ -175,7 +185,7 @@ TaylorModel<F> TaylorModel<F>::operator*(const TaylorModel& other) const {
     const F a = coefficients[i];
     F* const row = product.coefficients.data() + i;
     const std::size_t count = std::min(b.size(), top - i + 1);
-    for (std::size_t j = 0; j < count; ++j) add_product(row[j], a, b[j], scratch);
+    for (std::size_t j = 0; j < count; ++j) add_term(row[j], a, b[j], scratch);
   }
   F dropped(0);
   F tail(0);
@@ -185,13 +195,12 @@ TaylorModel<F> TaylorModel<F>::operator*(const TaylorModel& other) const {
   const F size = norm();
   const F other_size = other.norm();
   const F rounding_error = (F(2) * size + weighted_norm()) * other_size * roundoff<F>();
-  product.radius =
-      inflated<F>(size * other.radius + (other_size + other.radius) * radius + dropped + rounding_error);
+  product.radius = padded<many_roundings>(size * other.radius + (other_size + other.radius) * radius +
+                                          dropped + rounding_error);
   product.cut = (size + radius) * other.cut + (other_size + other.radius) * cut + dropped;
   return finished(std::move(product));
 }
 
-template struct TaylorModel<double>;
-template struct TaylorModel<BigFloat>;
+SGDCERT_INSTANTIATE_CLASS(TaylorModel)
 
 }  // namespace sgdcert

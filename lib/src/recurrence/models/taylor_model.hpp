@@ -2,14 +2,15 @@
 
 #include <vector>
 
-#include "recurrence/models/scalar.hpp"
+#include "recurrence/models/coefficients.hpp"
 
 namespace sgdcert {
 
 /// A function f with |f(t) - p(t)| <= radius for every t in [-1, 1] at which it is read, p being a
 /// polynomial. If the radius is not finite, f may be unbounded or undefined.
 template <class F>
-struct TaylorModel {
+class TaylorModel {
+ public:
   using Range = BasicInterval<F>;
 
   std::vector<F> coefficients{F(0)};
@@ -32,7 +33,7 @@ struct TaylorModel {
   F norm(std::size_t first = 0) const;
   F weighted_norm() const;
   /// At least max |f|.
-  F bound() const { return inflated<F>(norm() + radius); }
+  F bound() const { return padded<many_roundings>(norm() + radius); }
   Range range() const;
 
   /// These four are about p alone.

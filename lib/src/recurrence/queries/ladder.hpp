@@ -18,7 +18,8 @@ class Ladder {
     while (rungs_.size() <= level) {
       const long index_bits = static_cast<long>(bit_length(k));
       const long bits = next_precision(rungs_.back().engine().bits());
-      rungs_.emplace_back(index_bits > most_index_bits ? bits : std::max(bits, index_bits + 48), budget_);
+      rungs_.emplace_back(
+          index_bits > most_index_bits ? bits : std::max(bits, precision_for(index_bits + 40)), budget_);
     }
     return rungs_[level];
   }

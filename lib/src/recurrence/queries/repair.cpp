@@ -22,7 +22,7 @@ std::string true_order(const Formula& formula, const Integer& first, const Optio
                   const FamilyReads families(formula, {first}, budget);
                   const auto [largest, is_taken] = highest_value(formula, {first}, families, budget);
                   if (!is_taken) return;
-                  Probe probe(Engine::double_bits, budget);
+                  Probe probe(double_bits, budget);
                   for (const Integer& threshold : tail_thresholds(first)) {
                     try {
                       Tail tail(threshold, tail_order(0), probe);

@@ -94,7 +94,9 @@ class Searcher {
       // With a failure in sight, all that is left is to look for an earlier one.
       if (far_index_ || !closes_tail(threshold, tail_order(attempt++))) continue;
       result_.is_complete = true;
-      result_.method = fmt::format("intervals up to k = {}, then {}", threshold.get_str(), result_.method);
+      constexpr std::array arguments{"exact algebra", "induction", "an asymptotic envelope"};
+      result_.method = fmt::format("intervals up to k = {}, then {}", threshold.get_str(),
+                                   arguments.at(static_cast<std::size_t>(argument_)));
       return true;
     }
     return false;
@@ -102,7 +104,7 @@ class Searcher {
 
   bool closes_tail(const Integer& threshold, std::size_t order) {
     Tail tail(threshold, order, scanner_.probe());
-    result_.method = "exact algebra";
+    argument_ = TailArgument::algebra;
     std::size_t settled = 0;
     try {
       // Each relation is examined, even if another already fails for good, since all must be defined.
@@ -126,11 +128,11 @@ class Searcher {
   std::optional<bool> tail_truth(Tail& tail, const Formula& relation) {
     const auto kept = wanted_ ? opposite_of(relation) : relation;
     if (kept && tail.carries_on(*kept) && holds_at_threshold(*kept, tail)) {
-      if (result_.method == "exact algebra") result_.method = "induction";
+      argument_ = std::max(argument_, TailArgument::induction);
       return !wanted_;
     }
     const auto truth = tail.truth(relation);
-    if (truth && relation.contains(Op::read)) result_.method = "an asymptotic envelope";
+    if (truth && relation.contains(Op::read)) argument_ = TailArgument::envelope;
     return truth;
   }
 
@@ -171,6 +173,7 @@ class Searcher {
   const Acceptance& accept_;
   Scanner scanner_;
   Search result_;
+  enum class TailArgument { algebra, induction, envelope } argument_ = TailArgument::algebra;
   std::optional<Integer> first_doubt_;
   std::string doubt_;
   int doubts_ = 0;
@@ -186,7 +189,7 @@ Search search(const Formula& condition, bool wanted, const Range& range, Ladder&
 
 bool holds_throughout(const Formula& condition, const Range& range, Budget& budget) {
   if (range.last && *range.last < range.first) return true;
-  Ladder ladder(Engine::double_bits, budget);
+  Ladder ladder(double_bits, budget);
   const Search failure = search(condition, false, range, ladder);
   if (!failure.index && !failure.is_complete)
     throw Undecided(fmt::format("{} was not decided: {}", condition.text(), failure.obstacle));

@@ -95,7 +95,7 @@ Interval with_rising_precision(const Formula& formula, int digits, Ladder& ladde
   for (std::size_t level = 0;; ++level) {
     const bool is_last = level == 3 || (level > 0 && formula.contains(Op::enclosed));
     try {
-      const WorkingPrecision precision(ladder.rung(level).engine().bits());
+      const WorkingPrecision precision(ladder.rung(level).engine().interval_bits());
       attempt(ladder.rung(level), best);
     } catch (const NeedsPrecision&) {
       if (is_last && !best.is_finite()) throw;

@@ -48,7 +48,7 @@ class ClaimScan {
         budget_(budget),
         families_(condition, range, budget),
         links_(condition, range, given, families_, budget),
-        ladder_(Engine::double_bits, budget) {}
+        ladder_(double_bits, budget) {}
 
   void decide(Finding& finding) {
     families_.require_members();
@@ -159,7 +159,7 @@ Finding first_index(const Formula& condition, const Range& range, const Options&
       fmt::format("first {} where {}", range_text(range), condition.text()), options,
       [&](Finding& finding, Budget& budget) {
         require_single_reads(condition);
-        Ladder ladder(Engine::double_bits, budget);
+        Ladder ladder(double_bits, budget);
         const Search found = search(condition, true, range, ladder);
         budget.renew();
         const Range read{range.first, found.index ? found.index : range.last};

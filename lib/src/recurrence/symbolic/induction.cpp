@@ -33,19 +33,19 @@ class Induction {
   }
 
   Formula step_of(const Formula& read) {
-    const Formula& index = read[1];
+    const Formula index = Read(read).index;
     const bool follows_index =
         index.line() && index.line()->slope == 1 && index.line()->intercept.is_integer();
-    if (!follows_index || !sign(index - read[0][0]).is_nonnegative())
+    if (!follows_index || !sign(index - Read(read).sequence.first()).is_nonnegative())
       throw NotShown("a sequence is not read at k plus a constant");
-    return largest_member(read[0])[2].at(index);
+    return largest_member(Read(read).sequence).step().at(index);
   }
 
   /// The formula at k + 1, in terms of the sequences at k.
   Formula advanced(const Formula& formula) {
     std::vector<std::pair<Formula, Formula>> next{{Formula::index(), Formula::index() + 1}};
     for (const Formula& read : varying_reads(formula)) {
-      if (is_family(largest_member(read[0])))
+      if (largest_member(Read(read).sequence).is_family())
         throw NotShown("a largest value need not come from the one before");
       next.emplace_back(read, applied(step_of(read), read));
     }
@@ -60,7 +60,7 @@ class Induction {
     const Formula bound = -form->intercept / form->slope;
     const Formula step = step_of(read);
     const Polynomial room = forms_(advanced(bound) - applied(step, bound));
-    const bool maximises = is_family(largest_member(read[0]));
+    const bool maximises = largest_member(Read(read).sequence).is_family();
     if (relation == Op::equal) return vanishes(room, depth) && (!maximises || rises_from_zero(step, bound));
 
     const Interval margin = forms_.sign_range(room) * weight;

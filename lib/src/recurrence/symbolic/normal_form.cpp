@@ -95,11 +95,11 @@ Polynomial NormalForms::convert(const Formula& f) {
     case Op::floor: return rounded_down(f);
     case Op::ceil: return form(-floor(-f[0]));
     case Op::choose: return branch(f);
-    default: {
-      const auto simpler = domain_.resolve(f);
-      return simpler ? form(*simpler) : atom_for(Kind::opaque, {}, f);
-    }
+    case SGDCERT_CONDITIONS:
+    case SGDCERT_INDEXED: break;
   }
+  const auto simpler = domain_.resolve(f);
+  return simpler ? form(*simpler) : atom_for(Kind::opaque, {}, f);
 }
 
 Polynomial NormalForms::general_power(const Formula& f) {

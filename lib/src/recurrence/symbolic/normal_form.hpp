@@ -5,7 +5,7 @@
 
 #include "formula/evaluator.hpp"
 #include "numeric/budget.hpp"
-#include "recurrence/needs_precision.hpp"
+#include "numeric/real.hpp"
 #include "recurrence/symbolic/polynomial.hpp"
 #include "sgdcert/formula/formula.hpp"
 

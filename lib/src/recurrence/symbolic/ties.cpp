@@ -9,12 +9,12 @@ namespace sgdcert {
 namespace {
 
 /// The value after so many steps, if the step is affine with a fixed rational factor and a fixed offset.
-std::optional<Formula> closed_form(const Formula& recurrence, const Rational& steps) {
-  const auto step = affine_form(recurrence[2], Formula::state());
+std::optional<Formula> closed_form(const Sequence& recurrence, const Rational& steps) {
+  const auto step = affine_step(recurrence);
   if (!step || !step->slope.number() || !step->intercept.is_constant()) return {};
-  if (*step->slope.number() == 1) return recurrence[1] + steps * step->intercept;
+  if (*step->slope.number() == 1) return recurrence.start() + steps * step->intercept;
   const Formula fixed_point = step->intercept / (1 - step->slope);
-  return fixed_point + pow(step->slope, steps) * (recurrence[1] - fixed_point);
+  return fixed_point + pow(step->slope, steps) * (recurrence.start() - fixed_point);
 }
 
 /// A span of indices, on which intervals and models give the signs.
@@ -61,16 +61,15 @@ std::optional<Formula> as_number(const Interval& values) {
 std::optional<Formula> unrolled(const Formula& constant, const Interval& value, Probe& probe) {
   if (auto number = as_number(value)) return number;
   if (const auto exact = evaluate_exactly(constant, probe.engine().budget(), 1e6)) return *exact;
-  if (constant.op() != Op::read || !constant[1].number()) return {};
+  if (constant.op() != Op::read || !Read(constant).index.number()) return {};
+  const auto [sequence, index] = Read(constant);
   constexpr int most_unrolled = 64;
-  const Formula recurrence = largest_member(constant[0]);
-  const Rational steps = *constant[1].number() - first_index_of(recurrence);
-  if (steps <= 0) return recurrence[1];
-  if (is_family(recurrence)) return {};
+  const Sequence recurrence = largest_member(sequence);
+  const Rational steps = *index.number() - first_index_of(recurrence);
+  if (steps <= 0) return recurrence.start();
+  if (recurrence.is_family()) return {};
   if (steps > most_unrolled) return closed_form(recurrence, steps);
-  const Formula before = constant[1] - 1;
-  return recurrence[2].replace(
-      {{Formula::index(), before}, {Formula::state(), Formula::apply(Op::read, {constant[0], before})}});
+  return recurrence.step_from(sequence(index - 1), index - 1);
 }
 
 bool is_symbolic_zero(const Formula& constant, Probe& probe) {

@@ -11,14 +11,15 @@
 namespace sgdcert {
 namespace {
 
-long tail_bits(Probe& probe) { return std::max(probe.engine().bits(), 120L); }
+long tail_bits(Probe& probe) { return std::max(probe.engine().bits(), 127L); }
 
-AffineForm affine_step(const Formula& read) {
-  const auto step = affine_form(largest_member(read[0])[2].at(read[1]), Formula::state());
+AffineForm step_after(const Formula& read) {
+  const auto step =
+      affine_form(largest_member(Read(read).sequence).step().at(Read(read).index), Formula::state());
   if (step) return *step;
   throw NotShown(
       fmt::format("the step of {} is not affine, so only a bound that passes from k to k + 1 can be proved",
-                  read[0].name()));
+                  Read(read).sequence.name()));
 }
 
 }  // namespace
@@ -42,32 +43,33 @@ std::optional<Formula> Tail::resolve(const Formula& formula) {
     return unrolled(formula, value, constants_);
   }
   if (formula.op() == Op::floor) return as_number(floor(expansions_.range(expand(forms_(formula[0])))));
-  const Formula::Line* index = formula.op() == Op::read ? formula[1].line() : nullptr;
+  const Formula::Line* index = formula.op() == Op::read ? Read(formula).index.line() : nullptr;
   if (index == nullptr || index->slope < 1 || !index->slope.is_integer() || !index->intercept.is_integer()) {
     throw NotShown(
         fmt::format("{} is not a sequence read at a multiple of k plus a constant", formula.text()));
   }
+  const Sequence sequence = Read(formula).sequence;
   if (index->slope > 1) {
     if (value_at(*index, expansions_.threshold()) < expansions_.threshold())
       throw NotShown("an index lags behind k");
-    forms_(formula.with_operands({formula[0], Formula::index()}));
+    forms_(sequence(Formula::index()));
     return {};
   }
-  if (expansions_.threshold() + index->intercept.numerator() < first_index_of(formula[0])) {
+  if (expansions_.threshold() + index->intercept.numerator() < first_index_of(sequence)) {
     throw NotShown(fmt::format("{} has not started", formula.text()));
   }
-  const Formula canonical = Formula::apply(Op::read, {formula[0], Formula::index() + index->intercept});
+  const Formula canonical = sequence(Formula::index() + index->intercept);
   if (!(canonical == formula)) return canonical;
   constexpr int most_unrolled = 8;
   const Rational ahead =
-      index->intercept - base_shifts_.try_emplace(formula[0], index->intercept).first->second;
+      index->intercept - base_shifts_.try_emplace(sequence, index->intercept).first->second;
   if (ahead > 0 && ahead <= most_unrolled) {
-    const Formula before = Formula::apply(Op::read, {formula[0], formula[1] - 1});
-    const AffineForm step = affine_step(before);
+    const Formula before = sequence(Read(formula).index - 1);
+    const AffineForm step = step_after(before);
     return step.slope * before + step.intercept;
   }
   // Converting the step shows that it is defined.
-  const AffineForm step = affine_step(formula);
+  const AffineForm step = step_after(formula);
   forms_(step.slope);
   forms_(step.intercept);
   return {};
@@ -75,8 +77,8 @@ std::optional<Formula> Tail::resolve(const Formula& formula) {
 
 void Tail::note_shifts(const Formula& formula) {
   for (const Formula& read : varying_reads(formula)) {
-    if (const Formula::Line* index = read[1].line(); index && index->slope == 1) {
-      Rational& shift = base_shifts_.try_emplace(read[0], index->intercept).first->second;
+    if (const Formula::Line* index = Read(read).index.line(); index && index->slope == 1) {
+      Rational& shift = base_shifts_.try_emplace(Read(read).sequence, index->intercept).first->second;
       shift = std::min(shift, index->intercept);
     }
   }
@@ -165,16 +167,16 @@ Expansion Tail::expand_kink(const NormalForms::Atom& atom) {
 }
 
 Expansion Tail::expand_sequence(const Formula& read) {
-  if (read[1].line()->slope > 1) {
+  if (Read(read).index.line()->slope > 1) {
     // The expansion at k holds at any later index too.
     Expansion sum;
-    for (AsymptoticTerm term : expand(forms_(read.with_operands({read[0], Formula::index()})))) {
-      const Formula scale = expansions_.formula(std::exchange(term.scale, {})).at(read[1]);
+    for (AsymptoticTerm term : expand(forms_(Read(read).sequence(Formula::index())))) {
+      const Formula scale = expansions_.formula(std::exchange(term.scale, {})).at(Read(read).index);
       sum = expansions_.add(sum, expansions_.multiply({term}, expand(forms_(scale))));
     }
     return sum;
   }
-  const AffineForm step = affine_step(read);
+  const AffineForm step = step_after(read);
   const Expansion offset = expand(forms_(step.intercept));
   return envelope(*this, Polynomial(1) - forms_(step.slope), offset, read.at(expansions_.threshold()));
 }

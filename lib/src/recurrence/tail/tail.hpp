@@ -43,7 +43,7 @@ class Tail final : public Domain {
   std::map<std::pair<AtomId, Rational>, Expansion> atoms_;
   std::map<Polynomial, Expansion> polynomials_;
   /// For each sequence, the shift of the index in terms of which later ones are written.
-  std::unordered_map<Formula, Rational> base_shifts_;
+  std::unordered_map<Sequence, Rational> base_shifts_;
 };
 
 /// The thresholds to try, in turn, for a range that starts at `first`.

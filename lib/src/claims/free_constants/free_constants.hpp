@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "sgdcert/claims/statement.hpp"
+
+namespace sgdcert::free_constants {
+
+/// Throws InputError, at the first assumption that leaves no values, if it can show that there is one.
+void require_consistent(const std::vector<Assumption>& assumptions, const Options& options);
+
+/// Answers for all constants that meet the assumptions. `fixed` answers a statement that reads none of them.
+Finding for_all_constants(const Statement& statement, const Options& options,
+                          const std::function<Finding()>& fixed);
+
+}  // namespace sgdcert::free_constants

@@ -1,0 +1,263 @@
+// Any run on a data set: one bracket around the second moment of (x - x*, 1, v, running sum).
+
+#include "moments/data/data_margins.hpp"
+#include "moments/data/data_walks.hpp"
+#include "moments/walk/bracket.hpp"
+#include "moments/walk/constant_stretch.hpp"
+#include "moments/walk/transition.hpp"
+
+namespace sgdcert::moments {
+namespace {
+
+template <class Real>
+class DataWalk : public Walk {
+ public:
+  DataWalk(const CentredData<Real>& data, const Task& task)
+      : data_(data),
+        hessian_(data.rows->hessian()),
+        squared_hessian_(product(hessian_, hessian_)),
+        level_(task.level),
+        wants_moments_(task.wants_moments),
+        layout_(data.rows->dimension(), task.method()),
+        momentum_(to_ball<Real>(task.momentum)),
+        per_sample_(to_ball<Real>(Rational(1, task.sgd.batch))),
+        margins_(layout_, *data.rows, per_sample_),
+        state_(2, layout_.entries()),
+        second_(2, packed_size(d_ + 1)),
+        covariance_(2, packed_size(d_)),
+        full_(n_, 2 * n_),
+        turned_(n_, 2 * n_),
+        gradient_(d_, 2 * n_),
+        blend_(d_, 2 * n_),
+        w_(n_) {
+    std::vector<Ball<Real>> z;
+    for (const Interval& x : data.start) z.push_back(to_ball<Real>(x));
+    z.push_back({Real(1)});
+    std::vector<Ball<Real>> entries(layout_.entries());
+    for (std::size_t b = 0; b <= d_; ++b) {
+      for (std::size_t a = 0; a <= b; ++a) entries[packed(a, b)] = z[a] * z[b];
+    }
+    bracket().assign(entries);
+    rescale(true);
+  }
+
+  void step(Sampler& rates, const Integer& first, std::size_t count) override {
+    for (const Ball<Real>& rate : sample_rates<Real>(rates, level_, first, count)) {
+      const Bracket<Real> z = bracket();
+      for (std::size_t a = 0; a < n_; ++a) w_[a] = z.size(a);
+      const Weights<Ball<Real>> weights = weights_of(momentum_, rate);
+      const std::span<const double> margins = margins_.find(w_, sizes_of(weights), residual_exponent());
+      find_covariances();
+      advance_mean(weights);
+      add_noise(layout_.method.column(Block::gradient, weights));
+      for (std::size_t a = 0; a < n_; ++a) z.widen(a, margins[a]);
+      rescale(++steps_taken_ % 128 == 0);
+    }
+  }
+
+  void hold(const Interval& rate, std::span<const Integer> counts,
+            const std::function<void()>& visit) override {
+    const Ball<Real> ball = to_ball<Real>(rate);
+    const std::vector<Ball<Real>> start = bracket().entries();
+    auto results = hold_whole(step_map(ball, exponent_), start, counts, on_squaring);
+    if (std::ranges::any_of(results, [&](const StretchEnd<Real>& held) { return has_sunk(held, layout_); })) {
+      auto sharper = hold_by_parts(step_map(ball, 0), layout_, start, exponent_, counts);
+      if (!sharper.empty()) results = std::move(sharper);
+    }
+    for (const StretchEnd<Real>& held : results) {
+      exponent_ = std::max(held.exponent(), least_exponent());
+      bracket().assign(held.z, exponent_ - held.base);
+      visit();
+    }
+    rescale(true);
+  }
+
+  Report report(const Integer& steps) const override {
+    const std::size_t first = layout_.reported(steps > 0);
+    const Interval scale = report_scale(layout_, exponent_, steps);
+    const Bracket<Real> z = bracket();
+    std::array<FormSums<Real>, 3> sums;
+    for (std::size_t a = 0; a < d_; ++a) {
+      sums[0].add({Real(1)}, z, first + a, first + a);
+      for (std::size_t b = 0; b < d_; ++b) {
+        sums[1].add(hessian_(a, b), z, first + a, first + b);
+        sums[2].add(squared_hessian_(a, b), z, first + a, first + b);
+      }
+    }
+    ThreeForms forms;
+    for (std::size_t i = 0; i < forms.size(); ++i) forms[i] = sums[i].split(z.width(d_), square(scale));
+    return {to_expected_error(forms), wants_moments_ ? moments(first, scale) : IterateMoments()};
+  }
+
+ private:
+  Bracket<Real> bracket() const { return {layout_, state_[0], state_[1], 1}; }
+
+  /// Without noise at x*, nothing stops the coordinates from being scaled up.
+  long least_exponent() const { return data_.fits_exactly ? lowest_exponent : 0; }
+
+  /// The residuals are divided by 2 to this power. If they are zero any power is right, and a large one
+  /// removes their rounding errors.
+  long residual_exponent() const { return data_.fits_exactly ? 4000 : exponent_; }
+
+  /// The constant is not scaled in the bracket, so it is scaled here. The floor covers its underflow.
+  void find_covariances() {
+    const long exponent = residual_exponent();
+    for (std::size_t side = 0; side < 2; ++side) {
+      std::copy_n(state_[side], second_.columns(), second_[side]);
+      for (std::size_t a = 0; exponent != 0 && a <= d_; ++a) {
+        Real& entry = second_(side, packed(a, d_));
+        entry = scaled(entry, a == d_ ? -2 * exponent : -exponent);
+      }
+    }
+    data_.rows->covariances(second_, covariance_);
+  }
+
+  /// Adds a multiple of d whole rows to d others, with one rounding for the product and one for the sum.
+  void add_rows(const Real& factor, const Real* from, Real* to) const {
+    add_product(Product<Real>{&factor, 0, 0, {from, 0}, {to, 0}, 1, 1, d_ * gradient_.stride()});
+  }
+
+  /// z -> G z on the columns of a matrix that holds both sides, interleaved.
+  void advance_columns(Matrix<Real>& z, const Weights<Ball<Real>>& weights) {
+    multiply(hessian_.centres, z, gradient_);
+    for (const auto& [target, keep, gain, source] : layout_.method.updates()) {
+      Real* const rows = z[layout_.first[target]];
+      if (keep != Weight::one) {
+        blend_.clear();
+        add_rows(weights[keep].centre, rows, blend_[0]);
+        std::copy_n(blend_[0], d_ * blend_.stride(), rows);
+      }
+      add_rows(weights[gain].centre, source == Block::gradient ? gradient_[0] : z[layout_.first[source]],
+               rows);
+    }
+  }
+
+  /// Z -> G Z G^T.
+  void advance_mean(const Weights<Ball<Real>>& weights) {
+    const std::array<Real*, 2> sides{state_[0], state_[1]};
+    for (std::size_t b = 0, place = 0; b < n_; ++b) {
+      for (std::size_t a = 0; a <= b; ++a, ++place) {
+        full_(a, 2 * b) = full_(b, 2 * a) = sides[0][place];
+        full_(a, 2 * b + 1) = full_(b, 2 * a + 1) = sides[1][place];
+      }
+    }
+    advance_columns(full_, weights);
+    for (std::size_t a = 0; a < n_; ++a) {
+      for (std::size_t b = 0; b < n_; ++b) std::copy_n(&full_(b, 2 * a), 2, &turned_(a, 2 * b));
+    }
+    advance_columns(turned_, weights);
+    for (std::size_t b = 0, place = 0; b < n_; ++b) {
+      for (std::size_t a = 0; a <= b; ++a, ++place) {
+        sides[0][place] = turned_(b, 2 * a);
+        sides[1][place] = turned_(b, 2 * a + 1);
+      }
+    }
+  }
+
+  /// Adds weight times the covariance to the block with these first coordinates, `top` <= `left`.
+  void add_covariance(std::size_t top, std::size_t left, const Real& first, const Real& second) {
+    const Real weight = first * per_sample_.centre;
+    for (std::size_t side = 0; side < 2; ++side) {
+      const Real* covariance = covariance_[side];
+      for (std::size_t b = 0; b < d_; ++b) {
+        Real* column = &state_(side, packed(top, left + b));
+        for (std::size_t a = 0; a < (top == left ? b + 1 : d_); ++a) {
+          column[a] = column[a] + second * (weight * covariance[packed(a, b)]);
+        }
+      }
+    }
+  }
+
+  void add_noise(const Each<Ball<Real>>& gains) {
+    for (const Block a : layout_.blocks()) {
+      for (const Block b : layout_.blocks()) {
+        if (a <= b) add_covariance(layout_.first[a], layout_.first[b], gains[b].centre, gains[a].centre);
+      }
+    }
+  }
+
+  void rescale(bool tidy) {
+    const double size = bracket().largest();
+    if (!std::isfinite(size)) throw NeedsPrecision("one step leaves the range of doubles");
+    const long shift = shift_for(size, exponent_, least_exponent());
+    if (tidy || shift != 0) bracket().rescale(shift);
+    exponent_ += shift;
+  }
+
+  StepMap<Real> step_map(const Ball<Real>& rate, long exponent) const {
+    StepMap<Real> map{{layout_.entries(), layout_.entries()}, {}, exponent};
+    Transition<Real> transition(layout_, weights_of(momentum_, rate), map.matrix, 0);
+    transition.add_mean_step(hessian_);
+    for (std::size_t e = 0; e < (data_.fits_exactly ? d_ : d_ + 1); ++e) {
+      for (std::size_t c = 0; c <= e; ++c) add_noise_row(transition, c, e, exponent);
+    }
+    transition.list_kept(map.kept);
+    return map;
+  }
+
+  /// The noise that entry (c, e) of the second moment causes, for coordinates that are divided by 2^scale.
+  void add_noise_row(Transition<Real>& transition, std::size_t c, std::size_t e, long scale) const {
+    BallMatrix<Real> basis(d_ + 1, d_ + 1);
+    basis.centres(c, e) = basis.centres(e, c) = Real(1);
+    const BallMatrix<Real> covariance = data_.rows->covariance(basis);
+    const long exponent = (c == d_ ? -scale : 0) + (e == d_ ? -scale : 0);
+    for (std::size_t b = 0; b < d_; ++b) {
+      for (std::size_t a = 0; a <= b; ++a) {
+        transition.add_noise(packed(c, e), a, b, scaled(per_sample_ * covariance(a, b), exponent));
+      }
+    }
+  }
+
+  IterateMoments moments(std::size_t first, const Interval& scale) const {
+    IterateMoments result{{}, {}, IntervalMatrix(d_, d_)};
+    std::vector<Interval> mean;
+    for (std::size_t b = 0; b < d_; ++b) {
+      mean.push_back(to_interval(bracket().entry(first + b, d_)));
+      for (std::size_t a = 0; a <= b; ++a) {
+        const Interval entry = to_interval(bracket().entry(first + a, first + b)) - mean[a] * mean[b];
+        (*result.covariance)(a, b) = (*result.covariance)(b, a) = entry * square(scale);
+      }
+      result.mean.push_back(data_.x_star[b] + mean[b] * scale);
+      result.variance.push_back(max((*result.covariance)(b, b), {}));
+    }
+    return result;
+  }
+
+  CentredData<Real> data_;
+  const BallMatrix<Real>& hessian_;
+  BallMatrix<Real> squared_hessian_;
+  Level level_;
+  bool wants_moments_;
+  Layout layout_;
+  std::size_t d_ = layout_.dimension;
+  std::size_t n_ = layout_.size();
+
+  Ball<Real> momentum_;
+  Ball<Real> per_sample_;
+  DataMargins margins_;
+  long exponent_ = 0;
+  std::size_t steps_taken_ = 0;
+  mutable Matrix<Real> state_;  ///< The two packed sides. Mutable only because a Bracket can write.
+
+  // Room for one step's work.
+  Matrix<Real> second_;
+  Matrix<Real> covariance_;
+  Matrix<Real> full_;
+  Matrix<Real> turned_;
+  Matrix<Real> gradient_;
+  Matrix<Real> blend_;
+  std::vector<double> w_;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Walk> start_data_walk(const CentredData<Real>& data, const Task& task) {
+  return std::make_unique<DataWalk<Real>>(data, task);
+}
+
+#define SGDCERT_INSTANTIATE_DATA_WALK(Real) \
+  template std::unique_ptr<Walk> start_data_walk(const CentredData<Real>&, const Task&);
+SGDCERT_FOR_EACH_REAL(SGDCERT_INSTANTIATE_DATA_WALK)
+
+}  // namespace sgdcert::moments

@@ -1,0 +1,263 @@
+#include "moments/data/row_moments.hpp"
+
+#include <array>
+
+#include "linalg/ball_matrix.hpp"
+#include "numeric/parallel.hpp"
+#include "problem/data/rows_in_doubles.hpp"
+
+namespace sgdcert::moments {
+namespace {
+
+/// Rows are taken this many at a time, so that what is made of them stays in cache.
+constexpr std::size_t rows_in_block = 128;
+constexpr std::size_t rows_in_partial_sum = 1024;
+
+/// c += a^T b, over `count` rows of a from `first_a` and of b from `first_b`, on all of c.
+template <class Real>
+void add_transposed(const Matrix<Real>& a, std::size_t first_a, const Matrix<Real>& b, std::size_t first_b,
+                    std::size_t count, Matrix<Real>& c) {
+  add_product(Product<Real>{
+      a[first_a], 1, a.stride(), {b[first_b], b.stride()}, c.view(), c.rows(), count, c.columns()});
+}
+
+template <class Real>
+void add_to(Matrix<Real>& total, const Matrix<Real>& part) {
+  for (std::size_t a = 0; a < total.rows(); ++a) {
+    for (std::size_t b = 0; b < total.columns(); ++b) total(a, b) = total(a, b) + part(a, b);
+  }
+}
+
+/// sums[c](e - c, packed(a, b)) is the sum of b_a b_b b_c b_e over the rows, for a <= b <= c <= e.
+template <class Real>
+std::vector<Matrix<Real>> sorted_fourth_sums(const Matrix<Real>& rows, double work) {
+  const std::size_t width = rows.columns();
+  std::vector<Matrix<Real>> sums;
+  for (std::size_t c = 0; c < width; ++c) sums.emplace_back(width - c, packed_size(c + 1));
+  constexpr std::size_t parts = 2;
+  for_each_part(parts, work, [&](std::size_t part) {
+    Matrix<Real> pairs(product_block, packed_size(width));
+    Matrix<Real> later_pairs(product_block, width);
+    for (std::size_t first = 0; first < rows.rows(); first += product_block) {
+      const std::size_t count = std::min(product_block, rows.rows() - first);
+      for (std::size_t i = 0; i < count; ++i) {
+        const Real* row = rows[first + i];
+        Real* pair = pairs[i];
+        for (std::size_t b = 0; b < width; ++b) {
+          for (std::size_t a = 0; a <= b; ++a) *pair++ = row[a] * row[b];
+        }
+      }
+      for (std::size_t c = part; c < width; c += parts) {
+        for (std::size_t i = 0; i < count; ++i) {
+          for (std::size_t e = c; e < width; ++e) later_pairs(i, e - c) = pairs(i, packed(c, e));
+        }
+        add_transposed(later_pairs, 0, pairs, 0, count, sums[c]);
+      }
+    }
+  });
+  return sums;
+}
+
+template <class Real>
+constexpr double nominal_flop = is_double<Real> ? 0.07
+                                : is_big<Real>  ? 40
+                                                : 1.2;
+
+}  // namespace
+
+RowCosts::RowCosts(const DataSet& data, const Level& level, double covariances) {
+  const auto n = static_cast<double>(data.rows());
+  const auto d = static_cast<double>(data.dimension() + 1);
+  const auto wide = static_cast<double>(level.bits > pair_bits ? d : padded_length(data.dimension() + 1));
+  const double table = d * d * d * d / 4;
+  const double pass = level.flop() * 2 * (n + d) * d * wide + (1 + 3 * level.flop()) * n * d;
+  // A table that is not in cache is read at the speed of memory, once for both sides of a bracket.
+  const double lookup = table * std::max(level.flop(), table > 1e6 ? 0.4 : 0.1);
+  const double build = level.flop() * n * (table / 4 + 2 * d * d * d) + table * (20 + 4 * level.flop());
+  const double bytes = table * (level.bits == double_bits ? 8 : level.bits == pair_bits ? 16 : 150);
+  tabulate = bytes < 1e9 && build + covariances * lookup < covariances * pass;
+  setup = n * d * (level.precise_inputs ? 3000 : 30) + level.flop() * n * d * d + (tabulate ? build : 0);
+  covariance = tabulate ? lookup : pass;
+}
+
+template <class Real>
+RowMoments<Real>::RowMoments(const DataSet& data, const std::vector<Interval>& x_star, const Level& level,
+                             bool tabulate)
+    : dimension_(data.dimension()),
+      rows_(data.rows(), dimension_ + 1),
+      per_row_(to_ball<Real>(Rational(1, data.rows())).centre) {
+  read_rows(data, x_star, level);
+  find_hessian(data.model().ridge);
+  // By either route a term of the covariance meets the sum over the rows at most twice (in M Y M^T), one sum
+  // over Y's entries or three over its rows, and a few single roundings.
+  norms_.rounding = second_order * unit<Real>() *
+                    (2 * product_depth(data.rows()) + product_depth(packed_size(dimension_ + 1)) +
+                     3 * static_cast<double>(dimension_) + 32);
+  if (tabulate) tabulate_fourth_moment();
+}
+
+template <class Real>
+void RowMoments<Real>::read_rows(const DataSet& data, const std::vector<Interval>& x_star,
+                                 const Level& level) {
+  std::vector<Ball<Real>> minimiser;
+  minimiser.reserve(x_star.size());
+  for (const Interval& x : x_star) minimiser.push_back(to_ball<Real>(x));
+  std::vector<FourthNorm> sizes(dimension_ + 1);
+  std::vector<FourthNorm> radii(dimension_ + 1);
+  const auto read = [&](auto feature, auto label) {
+    for (std::size_t i = 0; i < rows_.rows(); ++i) {
+      Ball<Real> residual = x_star.empty() ? Ball<Real>() : Ball<Real>() - label(i);
+      for (std::size_t j = 0; j <= dimension_; ++j) {
+        const Ball<Real> entry = j < dimension_ ? feature(i, j) : residual;
+        if (j < minimiser.size()) residual = residual + entry * minimiser[j];
+        rows_(i, j) = entry.centre;
+        sizes[j].add(entry.size());
+        radii[j].add(entry.radius);
+      }
+    }
+  };
+  if (level.precise_inputs) {
+    const RowsInIntervals rows = data.in_intervals();
+    read([&](std::size_t i, std::size_t j) { return to_ball<Real>(rows.rows(i, j)); },
+         [&](std::size_t i) { return to_ball<Real>(rows.labels[i]); });
+  } else {
+    const RowsInDoubles rows = rows_in_doubles(data);
+    read(
+        [&](Eigen::Index i, Eigen::Index j) {
+          return Ball<Real>{Real(rows.centre(i, j)), rows.radius(i, j)};
+        },
+        [&](Eigen::Index i) {
+          return Ball<Real>{Real(rows.labels(i)), rows.label_radius(i)};
+        });
+  }
+  for (std::size_t j = 0; j <= dimension_; ++j) {
+    // With this floor, a rounding error on a product of four norms is above any underflow. MPFR has none.
+    norms_.sizes.push_back(sizes[j].value(rows_.rows()) + (is_big<Real> ? least_size : 0x1p-200));
+    norms_.radii.push_back(radii[j].value(rows_.rows()));
+  }
+}
+
+// By Hoelder's inequality the mean of |b_a| |b_b| is at most the product of the two norms.
+template <class Real>
+void RowMoments<Real>::find_hessian(const Rational& ridge) {
+  const std::size_t width = dimension_ + 1;
+  cross_ = Matrix<Real>(width, width);
+  Matrix<Real> part(width, width);
+  double depth = product_depth(std::min(rows_.rows(), rows_in_partial_sum)) + 4;
+  for (std::size_t first = 0; first < rows_.rows(); first += rows_in_partial_sum, ++depth) {
+    part.clear();
+    add_transposed(rows_, first, rows_, first, std::min(rows_in_partial_sum, rows_.rows() - first), part);
+    add_to(cross_, part);
+  }
+  hessian_ = BallMatrix<Real>(dimension_, dimension_);
+  const double rounding = depth * unit<Real>();
+  for (std::size_t b = 0; b < width; ++b) {
+    for (std::size_t a = 0; a <= b; ++a) {
+      cross_(b, a) = cross_(a, b) = per_row_ * cross_(a, b);
+      if (b == dimension_) continue;
+      const double radius = (rounding * norms_.sizes[a] + norms_.radii[a]) * norms_.sizes[b] +
+                            norms_.sizes[a] * norms_.radii[b];
+      hessian_.set(a, b, {cross_(a, b), padded(second_order * radius)});
+      hessian_.set(b, a, hessian_(a, b));
+    }
+  }
+  for (std::size_t a = 0; a < dimension_; ++a) hessian_.add(a, a, to_ball<Real>(ridge));
+}
+
+template <class Real>
+void RowMoments<Real>::tabulate_fourth_moment() {
+  const std::size_t width = dimension_ + 1;
+  const auto entries = static_cast<double>(packed_size(width));
+  const auto sums = sorted_fourth_sums(
+      rows_, nominal_flop<Real> * static_cast<double>(rows_.rows()) * entries * entries / 6);
+  fourth_ = Matrix<Real>(packed_size(width), packed_size(dimension_));
+  for (std::size_t e = 0; e < width; ++e) {
+    for (std::size_t c = 0; c <= e; ++c) {
+      Real* entry = fourth_[packed(c, e)];
+      for (std::size_t b = 0; b < dimension_; ++b) {
+        for (std::size_t a = 0; a <= b; ++a) {
+          const auto [second, third] = std::minmax({std::max(a, c), std::min(b, e)});
+          const Real mean = per_row_ * sums[third](std::max(b, e) - third, packed(std::min(a, c), second));
+          const Real term = mean - cross_(a, c) * cross_(b, e);
+          *entry++ = c == e ? term : term + (mean - cross_(a, e) * cross_(b, c));
+        }
+      }
+    }
+  }
+  rows_ = {};
+}
+
+template <class Real>
+void RowMoments<Real>::pass_over_rows(const Real* second, Real* covariance) const {
+  const std::size_t width = dimension_ + 1;
+  Matrix<Real> y(width, width);
+  for (std::size_t a = 0; a < width; ++a) {
+    for (std::size_t b = 0; b < width; ++b) y(a, b) = second[packed(a, b)];
+  }
+  Matrix<Real> sum(dimension_, dimension_);
+  Matrix<Real> block(rows_in_block, width);
+  for (std::size_t first = 0; first < rows_.rows(); first += rows_in_block) {
+    const std::size_t count = std::min(rows_in_block, rows_.rows() - first);
+    block.clear();
+    add_product(Product<Real>{rows_[first], rows_.stride(), 1, y.view(), block.view(), count, width, width});
+    for (std::size_t i = 0; i < count; ++i) {
+      const Real* row = rows_[first + i];
+      std::array<Real, 4> weights{};
+      for (std::size_t a = 0; a < width; ++a) weights[a % 4] = weights[a % 4] + row[a] * block(i, a);
+      const Real weight = (weights[0] + weights[1]) + (weights[2] + weights[3]);
+      for (std::size_t a = 0; a < dimension_; ++a) block(i, a) = weight * row[a];
+    }
+    add_transposed(block, 0, rows_, first, count, sum);
+  }
+  Matrix<Real> half(width, width);
+  multiply(cross_, y, half);
+  multiply(half, cross_, y);
+  for (std::size_t b = 0; b < dimension_; ++b) {
+    for (std::size_t a = 0; a <= b; ++a) covariance[packed(a, b)] = per_row_ * sum(a, b) - y(a, b);
+  }
+}
+
+template <class Real>
+void RowMoments<Real>::covariances(const Matrix<Real>& second, Matrix<Real>& covariance) const {
+  if (is_tabulated()) return multiply(second, fourth_, covariance);
+  const auto work = static_cast<double>(2 * second.rows() * rows_.rows() * dimension_ * dimension_);
+  for_each_part(second.rows(), nominal_flop<Real> * work,
+                [&](std::size_t i) { pass_over_rows(second[i], covariance[i]); });
+}
+
+// Any symmetric Y has |Y_ab| <= w_a w_b for w_a^2 = max over b of |Y_ab| q_b / q_a. By linearity, the radii
+// add at most the size of a covariance of their own.
+template <class Real>
+BallMatrix<Real> RowMoments<Real>::covariance(const BallMatrix<Real>& second) const {
+  const std::size_t width = dimension_ + 1;
+  Matrix<Real> centres(1, packed_size(width));
+  std::vector<double> w(width);
+  std::vector<double> w_of_radii(width);
+  for (std::size_t a = 0; a < width; ++a) {
+    for (std::size_t b = 0; b < width; ++b) {
+      const Ball<Real> entry = second(std::min(a, b), std::max(a, b));
+      if (!std::isfinite(entry.size())) throw NeedsPrecision("the moments leave the range of doubles");
+      centres(0, packed(a, b)) = entry.centre;
+      w[a] = std::max(w[a], entry.size() * (norms_.sizes[b] / norms_.sizes[a]));
+      w_of_radii[a] = std::max(w_of_radii[a], entry.radius * (norms_.sizes[b] / norms_.sizes[a]));
+    }
+    w[a] = std::sqrt(w[a]) + least_size;
+    w_of_radii[a] = std::sqrt(w_of_radii[a]) + least_size;
+  }
+  Matrix<Real> result(1, packed_size(dimension_));
+  covariances(centres, result);
+  ErrorForm form;
+  ErrorForm spread;
+  norms_.bound_covariance(w, form);
+  norms_.bound_covariance(w_of_radii, spread);
+  return matrix_of(dimension_, dimension_, [&](std::size_t a, std::size_t b) {
+    const double radius =
+        form.error[a] * form.size[b] + form.size[a] * form.error[b] + spread.size[a] * spread.size[b];
+    return Ball<Real>{result(0, packed(a, b)),
+                      second_order * radius + least_square * (1 + norms_.sizes[a] * norms_.sizes[b])};
+  });
+}
+
+SGDCERT_INSTANTIATE_CLASS(RowMoments)
+
+}  // namespace sgdcert::moments

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "moments/data/row_norms.hpp"
+#include "moments/walk/powers.hpp"
+#include "moments/walk/walk.hpp"
+#include "sgdcert/problem/data_set.hpp"
+
+namespace sgdcert::moments {
+
+/// The Hessian of a least-squares problem, and the covariance of one sample's gradient.
+///
+/// With b_i = (a_i, a_i.x* - y_i) and Y the second moment of (x - x*, 1), that covariance is
+/// mean(a_i a_i^T b_i^T Y b_i) - M Y M^T, where M is the mean of a_i b_i^T. The ridge drops out.
+template <class Real>
+class RowMoments {
+ public:
+  /// With no `x_star` the residuals are taken as zero. `tabulate` precomputes the fourth moment, after which
+  /// the rows are not needed; otherwise each covariance is a pass over them.
+  RowMoments(const DataSet& data, const std::vector<Interval>& x_star, const Level& level, bool tabulate);
+
+  std::size_t dimension() const { return dimension_; }
+  bool is_tabulated() const { return fourth_.rows() > 0; }
+  const BallMatrix<Real>& hessian() const { return hessian_; }
+  const RowNorms& norms() const { return norms_; }
+
+  /// Each row of `second` is a packed Y, and the same row of `covariance` gets the packed result.
+  void covariances(const Matrix<Real>& second, Matrix<Real>& covariance) const;
+  /// The same map on any symmetric Y, in balls.
+  BallMatrix<Real> covariance(const BallMatrix<Real>& second) const;
+
+ private:
+  void read_rows(const DataSet& data, const std::vector<Interval>& x_star, const Level& level);
+  void find_hessian(const Rational& ridge);
+  void tabulate_fourth_moment();
+  void pass_over_rows(const Real* second, Real* covariance) const;
+
+  std::size_t dimension_;
+  Matrix<Real> rows_;  ///< The b_i.
+  Real per_row_{};
+  RowNorms norms_;
+  Matrix<Real> cross_;  ///< The mean of b_i b_i^T, whose first rows are M.
+  BallMatrix<Real> hessian_;
+  Matrix<Real> fourth_;
+};
+
+/// The nominal cost of building RowMoments, and of one covariance, with or without the fourth moment.
+struct RowCosts {
+  RowCosts(const DataSet& data, const Level& level, double covariances);
+
+  bool tabulate;
+  double setup;
+  double covariance;
+};
+
+}  // namespace sgdcert::moments

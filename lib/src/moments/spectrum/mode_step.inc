@@ -1,0 +1,144 @@
+// One step of the bracket lower <= Z <= upper, across modes. It serves every kind of number, and is included
+// once for each instruction set, with SGDCERT_STEP_INLINE defined. The error bound is in mode_walk.cpp.
+
+template <class Lanes, unsigned features>
+struct ModeStepper {
+  using Real = typename Lanes::Real;
+  using Value = typename Lanes::Value;
+  using Size = typename Lanes::Size;
+
+  static constexpr Method method{features};
+  static constexpr Layout layout{1, method};
+  static constexpr ModeSlots slots{layout};
+  static constexpr std::size_t n = layout.size();
+  static constexpr std::size_t blocks = n - 1;
+
+  struct Coefficients {
+    Value h;
+    Value weights[3];
+    Value noise_gains[n * n];  ///< B B^T.
+  };
+
+  static SGDCERT_STEP_INLINE Value read(const Real* mode, std::size_t slot) {
+    return Lanes::load(mode + slot * widest_vector);
+  }
+
+  /// The method's updates from this one on, on the coordinates z[0], z[gap], z[2 gap], ...
+  template <std::size_t position = 0>
+  static SGDCERT_STEP_INLINE void advance(Value* z, std::size_t gap, const Value& gradient,
+                                          const Coefficients& c) {
+    constexpr Update update = method.updates()[position];
+    constexpr auto keep = static_cast<std::size_t>(update.keep);
+    constexpr auto gain = static_cast<std::size_t>(update.gain);
+    Value& target = z[layout.first[update.target] * gap];
+    const Value& source = update.source == Block::gradient ? gradient : z[layout.first[update.source] * gap];
+    if constexpr (update.keep == Weight::one) {
+      target =
+          update.gain == Weight::one ? target + source : Lanes::multiply_add(c.weights[gain], source, target);
+    } else {
+      target = Lanes::multiply_add(c.weights[keep], target,
+                                   update.gain == Weight::one ? source : c.weights[gain] * source);
+    }
+    if constexpr (position + 1 < method.updates().size()) advance<position + 1>(z, gap, gradient, c);
+  }
+
+  template <bool upper>
+  static SGDCERT_STEP_INLINE void step_side(Real* mode, const Coefficients& c, const Value& noise,
+                                            const Size* margin) {
+    const std::size_t first = upper ? slots.upper() : ModeSlots::lower;
+    Value z[n * n];
+#pragma GCC unroll 16
+    for (std::size_t t = 0; t < n * n; ++t) z[t] = read(mode, first + packed(t / n, t % n));
+#pragma GCC unroll 4
+    for (std::size_t a = 0; a < n; ++a) advance(z + a, n, c.h * z[a], c);
+#pragma GCC unroll 4
+    for (std::size_t a = 0; a < n; ++a) advance(z + a * n, 1, c.h * z[a * n], c);
+#pragma GCC unroll 16
+    for (std::size_t t = 0; t < n * n; ++t) {
+      const std::size_t a = t / n;
+      const std::size_t b = t % n;
+      if (a != layout.one() && b != layout.one()) z[t] = Lanes::multiply_add(c.noise_gains[t], noise, z[t]);
+      if (a == b) z[t] = upper ? z[t] + Lanes::lift(margin[a]) : z[t] - Lanes::lift(margin[a]);
+      if (a <= b) Lanes::store(z[t], mode + (first + packed(a, b)) * widest_vector);
+    }
+  }
+
+  /// w^2, where w_a w_b bounds entry (a, b) of both matrices.
+  static SGDCERT_STEP_INLINE Size square_size(const Real* mode, std::size_t a) {
+    const Size upper = Lanes::lead(read(mode, slots.upper() + packed(a, a)));
+    return upper + (upper - Lanes::lead(read(mode, ModeSlots::lower + packed(a, a))));
+  }
+
+  static SGDCERT_STEP_INLINE void find_margins(const Real* mode, const Coefficients& c, Size noise,
+                                               const MarginWeights& weights, double floor, Size* margin) {
+    const Size gradient = Lanes::lead(c.h) * (Lanes::lead(c.h) * square_size(mode, 0)) + noise;
+    margin[layout.one()] = Lanes::size(weights.constant) * square_size(mode, layout.one());
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < blocks; ++i) {
+      const Each<double>& row = weights.of[layout.blocks()[i]];
+      Size sum = Lanes::size(row[Block::gradient]) * gradient + Lanes::size(floor);
+#pragma GCC unroll 4
+      for (std::size_t j = 0; j < blocks; ++j) {
+        const Block from = layout.blocks()[j];
+        if (method.reaches(from, layout.blocks()[i]))
+          sum = sum + Lanes::size(row[from]) * square_size(mode, layout.first[from]);
+      }
+      margin[layout.first[layout.blocks()[i]]] = sum;
+    }
+  }
+
+  /// The sum over modes of h X, in every lane.
+  static SGDCERT_STEP_INLINE Value weighted_sum(const ModeRun<Real>& run, std::size_t slot) {
+    Value sum = Lanes::spread({});
+    for (std::size_t i = 0; i < run.modes; i += Lanes::count) {
+      const Real* mode = run.state + slots.place(i, 0);
+      sum = Lanes::multiply_add(read(mode, ModeSlots::eigenvalue), read(mode, slot), sum);
+    }
+    Real lanes[Lanes::count];
+    Lanes::store(sum, lanes);
+    for (std::size_t lane = 1; lane < Lanes::count; ++lane) lanes[0] = lanes[0] + lanes[lane];
+    return Lanes::spread(lanes[0]);
+  }
+
+  static void run_step(const ModeRun<Real>& run, const ModeStep<Real>& step) {
+    const Value least_sum = run.coupled ? weighted_sum(run, ModeSlots::lower) : Lanes::spread({});
+    const Value largest_sum = run.coupled ? weighted_sum(run, slots.upper()) : Lanes::spread({});
+    Coefficients c{Lanes::spread({}),
+                   {Lanes::spread(Real(1)), Lanes::spread(run.momentum), Lanes::spread(-step.rate)}};
+    Value gains[n];
+    for (Value& gain : gains) gain = Lanes::spread({});
+    advance(gains, 1, c.weights[0], c);
+#pragma GCC unroll 16
+    for (std::size_t t = 0; t < n * n; ++t) c.noise_gains[t] = gains[t / n] * gains[t % n];
+    for (std::size_t i = 0; i < run.modes; i += Lanes::count) {
+      Real* mode = run.state + slots.place(i, 0);
+      c.h = read(mode, ModeSlots::eigenvalue);
+      Value least = read(mode, ModeSlots::least_noise);
+      Value largest = read(mode, ModeSlots::largest_noise);
+      if (run.coupled) {
+        const Value weight = Lanes::spread(run.coupling) * c.h;
+        least = least + weight * Lanes::multiply_add(c.h, read(mode, ModeSlots::lower), least_sum);
+        largest = largest + weight * Lanes::multiply_add(c.h, read(mode, slots.upper()), largest_sum);
+      }
+      const Size noise = Lanes::lead(largest) + (Lanes::lead(largest) - Lanes::lead(least));
+      if (run.coupled) {
+        const Value error = Lanes::lift(Lanes::size(run.coupling_error) * noise);
+        least = least - error;
+        largest = largest + error;
+      }
+      Size margin[n];
+      find_margins(mode, c, noise, *step.margins, run.floor, margin);
+      step_side<false>(mode, c, least, margin);
+      step_side<true>(mode, c, largest, margin);
+    }
+  }
+};
+
+template <class Lanes, unsigned features = 0>
+void step_every_mode(const ModeRun<typename Lanes::Real>& run) {
+  if (run.layout.method.feature_bits() == features) {
+    for (const auto& step : run.steps) ModeStepper<Lanes, features>::run_step(run, step);
+  } else if constexpr (features + 1 < 1U << static_cast<unsigned>(Feature::count)) {
+    step_every_mode<Lanes, features + 1>(run);
+  }
+}

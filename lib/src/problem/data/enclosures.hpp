@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "problem/data/curvature.hpp"
+#include "sgdcert/problem/data_set.hpp"
+
+namespace sgdcert::problem {
+
+using namespace linalg;
+
+/// A number whose enclosure can only narrow.
+struct Narrowing : Constant {
+  Narrowing() : Constant(Interval::whole()) {}
+
+  template <class Real>
+  void narrow(const BasicInterval<Real>& enclosure) {
+    if (!exact) value = intersect(value, Interval(enclosure));
+  }
+  void settle(const Constant& number) { static_cast<Constant&>(*this) = number; }
+  bool has_digits(int digits) const { return exact || value.has_digits(digits); }
+};
+
+/// What the rounds so far have shown about a data set. A is the mean of a a^T, and W that of
+/// (a a^T + ridge I)^2.
+struct DataEnclosures {
+  Narrowing mu;
+  Narrowing largest;       ///< The largest eigenvalue of A.
+  Narrowing largest_of_w;  ///< Squared loss only.
+  Narrowing longest_row;   ///< max |a|^2.
+  Narrowing typical_row;   ///< mean |a|^2.
+  Narrowing labelled_row;  ///< mean y^2 |a|^2.
+  Narrowing f_start;
+  Narrowing f_star;
+  Narrowing sigma2_star;
+  Narrowing x_star_norm;
+  Narrowing distance0;
+  std::vector<Narrowing> x_star;
+  bool rank_one = false;  ///< Every row is plus or minus one vector.
+
+  /// Every Hessian of f is at least diag(minorant). Empty until that is proved for a positive one.
+  Vector<BigFloat> minorant;
+
+  /// Untrusted: the best point so far, and a step in doubles that still serves at higher precisions.
+  Vector<BigFloat> guess;
+  std::optional<NewtonStep<double>> quick_step;
+
+  Constant gap0() const;
+  /// Whether all that depends on the minimiser has these digits.
+  bool has_minimiser(int digits) const;
+};
+
+}  // namespace sgdcert::problem
