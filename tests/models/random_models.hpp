@@ -16,7 +16,7 @@ class Models {
 
   static double unit() { return std::ldexp(1, -precision); }
   /// MPFR is slower, and has no underflow to find.
-  static int trials(int in_doubles) { return is_double<F> ? in_doubles : in_doubles / 8; }
+  static int trials(int in_doubles) { return is_big<F> ? in_doubles / 8 : in_doubles; }
 
   /// Term i is at most size * ratio^i. The constant term is at least half of `size`, and has its sign.
   Taylor polynomial(double size, double ratio, int degree) {
@@ -59,9 +59,9 @@ class Models {
 
  private:
   FloatEnvironment environment_;
-  WorkingPrecision working_{is_double<F> ? 64 : precision};
+  WorkingPrecision working_{is_double<F> ? 64 : is_big<F> ? precision : 127};
 };
 
-using ModelKinds = std::tuple<Models<double, 53>, Models<BigFloat, 120>>;
+using ModelKinds = std::tuple<Models<double, 53>, Models<DoubleDouble, 102>, Models<BigFloat, 120>>;
 
 }  // namespace sgdcert::model_test

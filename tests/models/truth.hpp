@@ -18,6 +18,7 @@ class Truth {
   Truth() { arb_init(ball_); }
   explicit Truth(double x) : Truth() { arb_set_d(ball_, x); }
   explicit Truth(const BigFloat& x) : Truth() { arf_set_mpfr(arb_midref(ball_), x.mpfr()); }
+  explicit Truth(const DoubleDouble& x) : Truth(BigFloat(x)) {}
   explicit Truth(const Rational& x) : Truth() {
     fmpq_t q;
     fmpq_init(q);

@@ -65,10 +65,11 @@ BOOST_AUTO_TEST_CASE(agree_with_the_lanes_on_long_runs) {
     check_agreement(random_recurrence(dice, dice.between(20'000, 50'000)), 8, Stepping::lanes);
 }
 
-BOOST_AUTO_TEST_CASE(agree_with_plain_stepping_on_mpfr) {
+BOOST_AUTO_TEST_CASE(agree_with_plain_stepping_on_pairs_and_on_mpfr) {
   Dice dice(3);
-  for (int trial = 0; trial < 15; ++trial)
-    check_agreement(random_recurrence(dice, dice.between(1500, 3000)), 25, Stepping::plain);
+  for (int trial = 0; trial < 24; ++trial)
+    check_agreement(random_recurrence(dice, dice.between(1500, 6000)), trial % 2 == 0 ? 25 : 35,
+                    Stepping::plain);
 }
 
 BOOST_AUTO_TEST_CASE(sums_of_powers_match_the_zeta_function) {
@@ -95,6 +96,29 @@ BOOST_AUTO_TEST_CASE(a_geometric_offset_matches_its_closed_form) {
   const Interval jumped = shown_value(given + "show u(10^12)", {.digits = 12});
   BOOST_TEST(jumped.overlaps(shown_value("show 20*0.95^(10^12) - 19*0.9^(10^12)", {.digits = 30})));
   BOOST_TEST(jumped.has_digits(12));
+}
+
+// Doubles serve until the start is forgotten. The third only looks as if it forgot: one step undoes it all.
+BOOST_AUTO_TEST_CASE(a_late_start_keeps_its_digits) {
+  for (const auto& [step, truth] : {std::pair{"(1 - 5/(k + 6))*u(k) + 4/(k + 6)/(k + 5)", "1/(10^18 + 5)"},
+                                    {"0.999*u(k) + 0.001/(k + 5) - 1/(k + 5)/(k + 6)", "1/(10^18 + 5)"},
+                                    {"if(k = 10^18 - 7, 2^(10^18 - 1), 0.5)*u(k)", "0.2"}}) {
+    for (const int digits : {25, 60}) {
+      const std::string given = fmt::format("given u(0) = 0.2\ngiven u(k+1) = {}\n", step);
+      const Interval value = shown_value(given + "show u(10^18)", {.digits = digits});
+      BOOST_TEST(value.overlaps(shown_value(fmt::format("show {}", truth), {.digits = 80})), step);
+      BOOST_TEST(value.has_digits(digits), step);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_caller_can_stop_the_work) {
+  const std::stop_source source;
+  source.request_stop();
+  const std::string text = "show sum(j = 1..10^7, sin(j))";
+  BOOST_TEST(check_text(text).at(0).value.has_value());
+  const Finding stopped = check_text(text, {.stop = source.get_token()}).at(0);
+  BOOST_TEST((!stopped.value && stopped.reason.find("stop") != std::string::npos), stopped.reason);
 }
 
 BOOST_AUTO_TEST_CASE(endless_stepping_is_refused_with_its_cost) {

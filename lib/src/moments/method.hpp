@@ -98,13 +98,16 @@ class Method {
     return z;
   }
 
-  /// Takes the sizes W of the blocks (as `centre`) and their errors d (as `radius`) through a step with
-  /// roundoff u:
+  /// The sizes W of the new blocks (as `centre`) and their errors d (as `radius`), that an exact block of
+  /// size 1 leads to with roundoff u. The rules are linear, so a size w and an error e give W w and W e + d
+  /// w.
   ///   a term w y, unless w is one   W = |w| W_y          d = |w| d_y + (radius of w + u |w|) W_y
   ///   a sum of two terms            W = W_1 + W_2        d = d_1 + d_2 + u W
   ///   adding noise and a margin                          d + u W, on each side of a second moment
   /// The weights' sizes include their radii. Terms in u^2 are left to `second_order`.
-  void bound_step(Each<Ball<double>>& z, const Weights<Ball<double>>& sizes, double u) const {
+  Each<Ball<double>> bound_column(Block from, const Weights<Ball<double>>& sizes, double u) const {
+    Each<Ball<double>> z{};
+    z[from] = {1};
     const auto term = [&](Weight weight, const Ball<double>& y) {
       const auto [size, radius] = sizes[weight];
       return weight == Weight::one
@@ -117,6 +120,7 @@ class Method {
       z[target] = {a.centre + b.centre, a.radius + b.radius + u * (a.centre + b.centre)};
     }
     for (Ball<double>& each : z.values) each.radius += u * each.centre;
+    return z;
   }
 
  private:
@@ -139,7 +143,7 @@ Weights<Ball<Real>> weights_of(const Ball<Real>& momentum, const Ball<Real>& rat
   return {{{Real(1)}, momentum, -rate}};
 }
 
-/// For `Method::bound_step`.
+/// For `Method::bound_column`.
 template <class Real>
 Weights<Ball<double>> sizes_of(const Weights<Ball<Real>>& weights) {
   Weights<Ball<double>> sizes;

@@ -11,13 +11,12 @@ void DataMargins::prepare() {
   norms_.bound_covariance(noise_inputs_, noise_form_);
   gain_ += *std::ranges::max_element(noise_form_.size);
   for (std::size_t a = 0; a < layout_.dimension; ++a) gain_ += hessian_bounds_(a, a);
-  form_.size.resize(layout_.size());
-  form_.error.resize(layout_.size());
 }
 
 std::span<const double> DataMargins::find(std::span<const double> w, const Weights<Ball<double>>& sizes,
                                           long exponent) {
   sizes_ = sizes;
+  gradient_column_ = layout_.method.bound_column(Block::gradient, sizes, u_);
   const double rate = sizes[Weight::descent].centre;
   margins_.assign(layout_.size(), least_square * (1 + rate) * (1 + rate) * gain_ * gain_);
   bound_mean_step(w);
@@ -31,12 +30,11 @@ void DataMargins::bound_mean_step(std::span<const double> w) {
   const std::size_t d = layout_.dimension;
   gradient_bounds_.clear();
   add_product(Product<double>{w.data(), 0, 1, hessian_bounds_.view(), gradient_bounds_.view(), 1, d, 2 * d});
-  for (std::size_t i = 0; i < d; ++i) {
-    Each<Ball<double>> z{};
-    for (const Block block : layout_.blocks()) z[block] = {w[layout_.first[block] + i]};
-    z[Block::gradient] = {padded(gradient_bounds_(0, i)), padded(gradient_bounds_(0, d + i))};
-    set_form(i, z);
-  }
+  for (double& bound : std::span(gradient_bounds_[0], 2 * d)) bound = padded(bound);
+  clear_form();
+  add_to_form(gradient_column_, gradient_bounds_[0], gradient_bounds_[0] + d);
+  for (const Block block : layout_.blocks())
+    add_to_form(layout_.method.bound_column(block, sizes_, u_), &w[layout_.first[block]], nullptr);
   form_.size[d] = w[d];
   form_.error[d] = u_ * w[d];
 }
@@ -48,19 +46,26 @@ void DataMargins::bound_noise(std::span<const double> w, long exponent) {
   noise_inputs_[d] = (exponent == 0 ? w[d] : scaled(w[d], -exponent)) + least_size;
   norms_.bound_covariance(noise_inputs_, noise_form_);
   for (std::size_t i = 0; i < d; ++i) {
-    const double size = per_sample_root_ * noise_form_.size[i];
-    Each<Ball<double>> z{};
-    z[Block::gradient] = {size, per_sample_root_ * noise_form_.error[i] + 2 * u_ * size};
-    set_form(i, z);
+    noise_form_.size[i] *= per_sample_root_;
+    noise_form_.error[i] = per_sample_root_ * noise_form_.error[i] + 2 * u_ * noise_form_.size[i];
   }
+  clear_form();
+  add_to_form(gradient_column_, noise_form_.size.data(), noise_form_.error.data());
   form_.size[d] = form_.error[d] = 0;
 }
 
-void DataMargins::set_form(std::size_t i, Each<Ball<double>> z) {
-  layout_.method.bound_step(z, sizes_, u_);
+void DataMargins::clear_form() {
+  form_.size.assign(layout_.size(), least_size);
+  form_.error.assign(layout_.size(), u_ * least_size);
+}
+
+void DataMargins::add_to_form(const Each<Ball<double>>& column, const double* sizes, const double* errors) {
   for (const Block block : layout_.blocks()) {
-    form_.size[layout_.first[block] + i] = z[block].centre + least_size;
-    form_.error[layout_.first[block] + i] = z[block].radius + u_ * least_size;
+    const auto [gain, slip] = column[block];
+    for (std::size_t i = 0, a = layout_.first[block]; i < layout_.dimension; ++i, ++a) {
+      form_.size[a] += gain * sizes[i];
+      form_.error[a] += slip * sizes[i] + (errors == nullptr ? 0 : gain * errors[i]);
+    }
   }
 }
 

@@ -39,7 +39,8 @@ class DataMargins {
   void prepare();
   void bound_mean_step(std::span<const double> w);
   void bound_noise(std::span<const double> w, long exponent);
-  void set_form(std::size_t i, Each<Ball<double>> z);
+  void clear_form();
+  void add_to_form(const Each<Ball<double>>& column, const double* sizes, const double* errors);
   double relative_error(std::size_t first) const;
   void add_form_to_margins();
 
@@ -55,6 +56,7 @@ class DataMargins {
 
   // Of the step in hand.
   Weights<Ball<double>> sizes_;
+  Each<Ball<double>> gradient_column_;
   Matrix<double> gradient_bounds_;
   std::vector<double> noise_inputs_;
   ErrorForm form_;

@@ -128,7 +128,7 @@ class ModeWalk : public Walk {
 
   // The errors of a step, with w the sizes of the old blocks and of the gradient:
   //   the gradient h x        off by u, and by the relative error of h
-  //   a new block a           W_a = sum of S_ab w_b and d_a = sum of E_ab w_b, since `bound_step` is linear
+  //   a new block a           W_a = sum of S_ab w_b and d_a = sum of E_ab w_b, by `bound_column`
   //   its margin              n (d_a^2 / t + t W_a^2), by bracket.hpp, for any t > 0
   //   by Cauchy-Schwarz       at most n m times the sum of (E_ab^2 / t + t S_ab^2) w_b^2, over its m terms
   //   the noise B B^T sigma   two roundings, or u on each side: a gradient of size sqrt(sigma), on its own
@@ -141,10 +141,9 @@ class ModeWalk : public Walk {
     sizes[Weight::descent] = rate_size;
     Each<Each<Ball<double>>> columns{};
     constexpr std::array inputs{Block::x, Block::velocity, Block::sum, Block::gradient};
-    for (const Block from : inputs) {
-      columns[from][from] = {1, from == Block::gradient ? u + eigenvalue_error_ : 0};
-      layout.method.bound_step(columns[from], sizes, u);
-    }
+    for (const Block from : inputs) columns[from] = layout.method.bound_column(from, sizes, u);
+    for (Ball<double>& each : columns[Block::gradient].values)
+      each.radius += (u + eigenvalue_error_) * each.centre;
     const auto [size, error] = columns[Block::gradient][Block::x];
     const double t = std::max({2 * u, eigenvalue_error_ / 1024,
                                std::min(error * largest_eigenvalue_, size == 0 ? 0 : error / size) / 8});

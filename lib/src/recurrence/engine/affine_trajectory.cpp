@@ -84,7 +84,8 @@ class AffineTrajectory final : public Trajectory {
       Integer k = target;
       double fading = fading_at(k - 1);
       const double last_level = level();
-      for (double needed = 0.7 * (bits<F>() - 30), faded = 0; faded < needed;) {
+      const double extra = 0.7 * static_cast<double>(engine().bits() - 30);
+      for (double needed = extra, faded = 0; faded < needed;) {
         if (!(fading > 0x1p-400)) return {};
         const Integer length =
             std::min<Integer>((k - from) / 3, Integer((needed - faded) / fading * 1.1 + 16));
@@ -92,7 +93,7 @@ class AffineTrajectory final : public Trajectory {
         if ((k -= length) - from < least_saved) return {};
         fading = fading_at(k - 1);
         if (const double fall = level() - last_level; std::isfinite(fall))
-          needed = 0.7 * (bits<F>() - 30) + std::max(fall, 0.0);
+          needed = extra + std::max(fall, 0.0);
       }
       length_ = std::max<Integer>(length_, std::min<Integer>(target - k, k / 4));
       return Position{k, coarse_->trajectory(sequence_).at(k)};
