@@ -68,7 +68,9 @@ target_link_libraries(test_proofs PRIVATE proof_checks)
 target_compile_definitions(test_proofs PRIVATE SGDCERT_PROGRAM="$<TARGET_FILE:proof_recurrence6>")
 add_dependencies(test_proofs proofs)
 
-add_test(NAME module_order COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/project/module_order.py)
+foreach(script module_order trusted_core)
+  add_test(NAME ${script} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/project/${script}.py)
+endforeach()
 add_test(NAME doc_examples
   COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/project/doc_examples.py $<TARGET_FILE:sgdcert_cli>)
 add_test(NAME report_in_browser

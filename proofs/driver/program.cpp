@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "cli/common_flags.hpp"
 #include "driver/proof.hpp"
 #include "driver/run_proof.hpp"
 

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "claims/free_constants/region.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert::test {

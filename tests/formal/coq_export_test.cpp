@@ -1,6 +1,6 @@
 // What the export says. tests/coq/check has coqc read it.
 
-#include "claims/coq/theorem.hpp"
+#include "claims/coq/problem.hpp"
 #include "sgdcert/claims/check.hpp"
 #include "sgdcert/claims/coq.hpp"
 #include "support/error_text.hpp"

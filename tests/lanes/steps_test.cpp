@@ -1,4 +1,4 @@
-#include "recurrence/lanes/steps.hpp"
+#include "recurrence/lanes/lane_polynomial.hpp"
 
 #include "lanes/targets.hpp"
 #include "models/random_models.hpp"

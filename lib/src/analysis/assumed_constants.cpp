@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/parts.hpp"
-#include "problem/data/start_gradient.hpp"
+#include "problem/data/rows_in_doubles.hpp"
 #include "sgdcert/numeric/decimal.hpp"
 
 namespace sgdcert::analysis {

@@ -1,9 +1,7 @@
 #include "sgdcert/analysis/curves.hpp"
 
-#include <algorithm>
-
 #include "analysis/parts.hpp"
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/recurrence/trace.hpp"
 
 namespace sgdcert {

@@ -4,7 +4,7 @@
 
 #include "claims/free_constants/free_constants.hpp"
 #include "claims/query.hpp"
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
-#include "cli/common_flags.hpp"
+#include "cli/program.hpp"
 #include "sgdcert/claims/coq.hpp"
 #include "sgdcert/claims/curves.hpp"
 #include "sgdcert/io/pictures.hpp"

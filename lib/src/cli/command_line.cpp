@@ -1,7 +1,7 @@
 // The only file that includes CLI11, which is slow to compile. It takes every value as text, because
 // CLI11 would read 010 as eight.
 
-#include "cli/command_line.hpp"
+#include "cli/program.hpp"
 
 #include <CLI/CLI.hpp>
 #include <cstdio>

@@ -1,4 +1,4 @@
-#include "cli/common_flags.hpp"
+#include "cli/program.hpp"
 
 #include <fmt/format.h>
 

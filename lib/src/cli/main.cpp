@@ -1,4 +1,3 @@
-#include "cli/common_flags.hpp"
 #include "cli/program.hpp"
 
 namespace sgdcert::cli {

@@ -6,9 +6,6 @@
 
 #include <gmp.h>
 #include <cstdlib>
-#include "cli/command_line.hpp"
-#include "cli/common_flags.hpp"
-#include "cli/progress_line.hpp"
 #include "sgdcert/io/write.hpp"
 
 namespace sgdcert::cli {

@@ -6,7 +6,6 @@
 #include "formula/calculus.hpp"
 #include "formula/exact_operation.hpp"
 #include "formula/node.hpp"
-#include "formula/separated_sum.hpp"
 
 namespace sgdcert {
 namespace {

@@ -1,4 +1,4 @@
-#include "formula/separated_sum.hpp"
+#include "formula/calculus.hpp"
 
 #include <vector>
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lemmas/setting.hpp"
+#include "lemmas/hypotheses.hpp"
 #include "sgdcert/lemmas/constant_step.hpp"
 
 namespace sgdcert {

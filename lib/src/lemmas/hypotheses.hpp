@@ -2,7 +2,9 @@
 
 // Hypotheses and sums that several lemmas share.
 
+#include <initializer_list>
 #include "sgdcert/lemmas/guarantee.hpp"
+#include "sgdcert/lemmas/theorems.hpp"
 
 namespace sgdcert::lemmas {
 
@@ -43,5 +45,11 @@ inline bool is_infinite(const Finding& limit) {
 
 /// The least index in the range at which the condition holds, if there is one. Throws Undecided.
 std::optional<Integer> least_index(const Formula& condition, const Range& range, const Options& options);
+
+/// These constants, in order. Throws NotApplicable, naming all that are missing.
+std::vector<Formula> constants_named(const Setting& setting, std::initializer_list<std::string_view> names);
+
+/// What turns a bound on one measure into a bound on another, if the constants allow it.
+std::optional<Formula> conversion(Measure from, Measure to, const Setting& setting);
 
 }  // namespace sgdcert::lemmas

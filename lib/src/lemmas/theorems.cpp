@@ -4,7 +4,6 @@
 #include <array>
 
 #include "lemmas/hypotheses.hpp"
-#include "lemmas/setting.hpp"
 #include "sgdcert/lemmas/expected_smoothness.hpp"
 #include "sgdcert/lemmas/last_iterate.hpp"
 #include "sgdcert/lemmas/min_gradient.hpp"

@@ -2,8 +2,6 @@
 
 // Matrices with a radius for each entry. Iterative solvers guess with `exact_centres`, and check in balls.
 
-#include <vector>
-
 #include "linalg/products.hpp"
 
 namespace sgdcert::linalg {

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "linalg/guess/lanczos.hpp"
+#include "linalg/guess/guesses.hpp"
 #include "linalg/products.hpp"
 
 namespace sgdcert::linalg {

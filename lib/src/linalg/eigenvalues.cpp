@@ -1,9 +1,9 @@
-#include "linalg/eigenvalues.hpp"
+#include "linalg/symmetric_ball.hpp"
 
 #include <algorithm>
 
 #include "linalg/cholesky.hpp"
-#include "linalg/guess/lanczos.hpp"
+#include "linalg/guess/guesses.hpp"
 #include "linalg/products.hpp"
 
 namespace sgdcert::linalg {

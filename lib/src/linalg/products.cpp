@@ -1,8 +1,5 @@
 #include "linalg/products.hpp"
 
-#include <algorithm>
-#include <limits>
-
 #include "numeric/parallel.hpp"
 
 namespace sgdcert::linalg {

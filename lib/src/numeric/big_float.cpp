@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <ostream>
 
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert {
 namespace {

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
 namespace sgdcert {

@@ -16,8 +16,8 @@
 #include <cstdlib>
 #include <new>
 
+#include "numeric/real.hpp"
 #include "numeric/scanned_decimal.hpp"
-#include "sgdcert/numeric/environment.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
 namespace sgdcert {

@@ -10,7 +10,6 @@
 //
 // An overflow gives a `hi` that is not finite.
 
-#include <algorithm>
 #include <cmath>
 #include <compare>
 

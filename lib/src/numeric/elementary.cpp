@@ -1,7 +1,6 @@
 // Elementary functions of intervals. Every end is a correctly rounded MPFR result.
 
 #include <algorithm>
-#include <optional>
 
 #include "numeric/real.hpp"
 #include "numeric/rounding.hpp"

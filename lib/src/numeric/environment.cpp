@@ -1,6 +1,7 @@
 #include "sgdcert/numeric/environment.hpp"
 
 #include <algorithm>
+#include "numeric/rounding.hpp"
 
 namespace sgdcert {
 namespace {

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "numeric/real.hpp"
 #include "sgdcert/numeric/big_float.hpp"
-#include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
 namespace {

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
+#include "numeric/real.hpp"
 #include "sgdcert/numeric/decimal.hpp"
-#include "sgdcert/numeric/environment.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
 namespace sgdcert {

@@ -4,7 +4,6 @@
 // rests on one model: an operation gives x (1 + e) + t, with |e| at most the roundoff u = 2^-bits, and t an
 // underflow of a few least doubles. An overflow gives an infinity or a NaN, which makes intervals undefined.
 
-#include <limits>
 #include <type_traits>
 
 #include "numeric/rounding.hpp"

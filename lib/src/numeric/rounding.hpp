@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <limits>
 
+#include <cfenv>
 #include "numeric/double_double.hpp"
 #include "sgdcert/numeric/big_float.hpp"
 
@@ -16,7 +17,22 @@
 #error "sgdcert needs each operation on doubles to round once, as IEEE 754 says"
 #endif
 
-namespace sgdcert::rounding {
+namespace sgdcert {
+
+/// Rounds to nearest and keeps subnormals while it lives, then restores the caller's settings. Every entry
+/// point and worker thread that computes in doubles holds one. Nested ones cost nothing.
+class FloatEnvironment {
+ public:
+  FloatEnvironment();
+  ~FloatEnvironment();
+  FloatEnvironment(const FloatEnvironment&) = delete;
+  FloatEnvironment& operator=(const FloatEnvironment&) = delete;
+
+ private:
+  std::fenv_t saved_{};
+};
+
+namespace rounding {
 
 /// The relative error of one operation on doubles, and the absolute error of one that underflows.
 inline constexpr double unit_roundoff = 0x1p-53;
@@ -159,4 +175,5 @@ Real div_down(const Real& a, const Real& b) {
   return -div_up(-a, b);
 }
 
-}  // namespace sgdcert::rounding
+}  // namespace rounding
+}  // namespace sgdcert

@@ -4,7 +4,7 @@
 
 #include "linalg/cholesky.hpp"
 #include "linalg/costs.hpp"
-#include "linalg/eigenvalues.hpp"
+#include "linalg/symmetric_ball.hpp"
 #include "numeric/budget.hpp"
 #include "problem/symmetric_source.hpp"
 

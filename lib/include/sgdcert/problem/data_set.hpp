@@ -82,8 +82,5 @@ void require_affordable(std::size_t rows, std::size_t features, const Model& mod
 /// Encloses each constant, x_star among them, to the digits asked for. A true zero may stay wide, and so may
 /// what would cost too much; `notes` says so. Throws InputError if mu = 0, and Undecided if that stays open.
 Constants certify(const DataSet& data, const Options& options = {});
-/// x_star alone, to up to twice the digits that Options allows, for a caller who will subtract it from a
-/// start.
-std::vector<Constant> certify_minimiser(const DataSet& data, int digits, Options options = {});
 
 }  // namespace sgdcert

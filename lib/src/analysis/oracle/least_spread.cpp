@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/oracle/reference_runs.hpp"
-#include "numeric/budget.hpp"
 #include "numeric/real.hpp"
 
 namespace sgdcert::analysis {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "numeric/budget.hpp"
 #include "sgdcert/analysis/analyze.hpp"
 
 namespace sgdcert::analysis {
@@ -22,5 +23,10 @@ struct SpreadTest {
 /// Empty if the reference runs would take too long.
 std::optional<Finding> test_least_spread(const SpreadTest& test, const Eigen::MatrixXd& iterates,
                                          const Options& options);
+
+/// Runs SGD in doubles from a fixed seed, on least squares or Gaussian design. Each row is what one run
+/// reports. There are `most` rows, or as many as a search's budget allows. Empty if that is under a hundred.
+std::optional<Eigen::MatrixXd> reference_runs(const Problem& problem, const Run& run, long most,
+                                              Budget& budget);
 
 }  // namespace sgdcert::analysis

@@ -12,7 +12,6 @@
 #include "analysis/plan/quantity.hpp"
 #include "numeric/real.hpp"
 #include "sgdcert/numeric/decimal.hpp"
-#include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
 namespace analysis {

@@ -1,4 +1,4 @@
-#include "analysis/oracle/reference_runs.hpp"
+#include "analysis/oracle/least_spread.hpp"
 
 #include <random>
 

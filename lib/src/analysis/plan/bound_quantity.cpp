@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/plan/quantity.hpp"
-#include "lemmas/setting.hpp"
+#include "lemmas/hypotheses.hpp"
 #include "numeric/real.hpp"
 #include "sgdcert/recurrence/sampler.hpp"
 

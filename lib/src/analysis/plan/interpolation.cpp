@@ -5,8 +5,6 @@
 
 #include "analysis/plan/interpolation.hpp"
 
-#include <algorithm>
-
 #include "moments/method.hpp"
 #include "numeric/real.hpp"
 #include "sgdcert/recurrence/sampler.hpp"

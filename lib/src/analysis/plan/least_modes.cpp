@@ -6,7 +6,7 @@
 // roundings, and `underflow` covers the two products. So the result is at most (1 + u)^(8 steps) times the
 // truth. Caps only lower it, and keep it finite.
 
-#include "analysis/plan/least_modes.hpp"
+#include "analysis/plan/exact_quantity.hpp"
 
 #include <algorithm>
 #include <array>

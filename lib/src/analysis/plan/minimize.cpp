@@ -7,8 +7,8 @@
 
 #include "analysis/plan/interpolation.hpp"
 #include "numeric/budget.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/analysis/plan.hpp"
-#include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
 namespace analysis {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "analysis/plan/steps_search.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/analysis/plan.hpp"
 #include "sgdcert/numeric/decimal.hpp"
-#include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
 namespace analysis {

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "analysis/plan/steps_search.hpp"
 

@@ -3,9 +3,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "claims/coq/theorem.hpp"
+#include "claims/coq/problem.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/claims/coq.hpp"
-#include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
 namespace {

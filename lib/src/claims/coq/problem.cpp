@@ -7,7 +7,7 @@
 
 #include "claims/free_constants/window.hpp"
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
+#include "recurrence/engine/engine.hpp"
 #include "recurrence/goals.hpp"
 #include "recurrence/queries/scanner.hpp"
 

@@ -2,6 +2,8 @@
 
 // A statement as checker.v takes it, and the search for certificates that it accepts.
 
+#include <string>
+#include <string_view>
 #include "claims/coq/quotient.hpp"
 #include "sgdcert/claims/statement.hpp"
 
@@ -51,5 +53,14 @@ Problem problem_of(const Statement& statement);
 Certificate certify(const Problem& problem);
 /// `k` is where the claim fails, unless it is at a point.
 Refutation refute(const Problem& problem, const std::optional<Integer>& k);
+
+/// A comment that holds any text.
+std::string comment(std::string_view text);
+
+/// The theorem in plain terms, and its proof from the certificate.
+std::string theorem(const std::string& name, const Problem& problem, const std::string& index_name,
+                    const Certificate& certificate);
+std::string theorem(const std::string& name, const Problem& problem, const std::string& index_name,
+                    const Refutation& refutation);
 
 }  // namespace sgdcert::coq

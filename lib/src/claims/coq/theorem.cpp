@@ -1,6 +1,6 @@
 // A theorem's statement is `Checker.statement` of its problem, written out. Coq checks that the two agree.
 
-#include "claims/coq/theorem.hpp"
+#include "claims/coq/problem.hpp"
 
 #include <fmt/format.h>
 

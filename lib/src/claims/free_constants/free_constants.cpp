@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "claims/free_constants/induction.hpp"
-#include "claims/free_constants/subdivision.hpp"
-#include "sgdcert/numeric/environment.hpp"
+#include "claims/free_constants/instances.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert::free_constants {
 namespace {

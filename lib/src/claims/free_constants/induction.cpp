@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
+#include "recurrence/engine/engine.hpp"
 
 namespace sgdcert::free_constants {
 namespace {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "claims/query.hpp"
 #include "recurrence/families/horizons.hpp"
 
 namespace sgdcert::free_constants {

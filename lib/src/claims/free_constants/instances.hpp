@@ -43,4 +43,10 @@ class Instances {
   std::optional<std::string> error_;
 };
 
+/// Proves a claim, or stops when `instances` has a refutation or an error. Throws Undecided otherwise.
+Finding prove_by_subdivision(const Box& whole, const Region& region, Instances& instances, Budget& budget);
+
+/// Encloses all the values that a quantity takes. Stops when `instances` has an error.
+Finding enclose_by_subdivision(const Box& whole, const Region& region, Instances& instances, Budget& budget);
+
 }  // namespace sgdcert::free_constants

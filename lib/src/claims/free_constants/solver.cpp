@@ -6,7 +6,7 @@
 
 #include "claims/free_constants/encoding.hpp"
 #include "claims/free_constants/watchdog.hpp"
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert::free_constants {
 namespace {

@@ -1,4 +1,4 @@
-#include "claims/free_constants/subdivision.hpp"
+#include "claims/free_constants/instances.hpp"
 
 #include <fmt/format.h>
 

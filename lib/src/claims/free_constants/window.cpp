@@ -6,7 +6,7 @@
 
 #include "claims/free_constants/atoms.hpp"
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
+#include "recurrence/engine/engine.hpp"
 #include "recurrence/families/family_reads.hpp"
 
 namespace sgdcert::free_constants {

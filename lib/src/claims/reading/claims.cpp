@@ -9,9 +9,9 @@
 #include <memory>
 
 #include "claims/reading/context.hpp"
-#include "formula/parser/grammar.hpp"
-#include "formula/parser/spelling.hpp"
-#include "sgdcert/numeric/environment.hpp"
+#include "formula/parser/syntax.hpp"
+#include "formula/parser/words.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert::reading {
 namespace {

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "formula/parser/reader.hpp"
-#include "formula/parser/slips.hpp"
 #include "formula/parser/translator.hpp"
 #include "sgdcert/claims/statement.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "claims/reading/context.hpp"
-#include "formula/parser/grammar.hpp"
+#include "formula/parser/syntax.hpp"
 #include "sgdcert/io/data_files.hpp"
 #include "sgdcert/io/schedule_file.hpp"
 

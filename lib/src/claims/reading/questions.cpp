@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "claims/reading/context.hpp"
-#include "formula/parser/grammar.hpp"
+#include "formula/parser/syntax.hpp"
 
 namespace sgdcert::reading {
 namespace {

@@ -1,4 +1,4 @@
-#include "formula/parser/built_in.hpp"
+#include "formula/parser/words.hpp"
 
 #include <algorithm>
 #include <array>

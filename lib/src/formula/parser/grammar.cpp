@@ -1,12 +1,12 @@
 // The grammar of formulas. Conditions and ranges are formulas too; the translator tells them apart.
 
-#include "formula/parser/grammar.hpp"
+#include "formula/parser/syntax.hpp"
 
 #include <fmt/format.h>
 
 #include <iterator>
 
-#include "formula/parser/slips.hpp"
+#include "formula/parser/reader.hpp"
 #include "formula/parser/tokens.hpp"
 #include "sgdcert/formula/formula.hpp"
 

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "formula/parser/built_in.hpp"
-#include "formula/parser/slips.hpp"
-#include "formula/parser/spelling.hpp"
+#include "formula/parser/reader.hpp"
 #include "formula/parser/translator.hpp"
+#include "formula/parser/words.hpp"
 
 namespace sgdcert::parser {
 namespace {

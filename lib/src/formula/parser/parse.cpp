@@ -2,6 +2,7 @@
 
 #include "formula/parser/reader.hpp"
 #include "formula/parser/translator.hpp"
+#include "sgdcert/formula/schedule.hpp"
 
 namespace sgdcert {
 
@@ -60,6 +61,22 @@ NamedInterval parse_named_interval(std::string_view text, const Scope& scope, co
     return named(whole[2], whole[0], whole[4]);
   }
   source.fail(whole.text, "expected a name and a closed interval, as in 'c in [0.01, 1]'");
+}
+
+Schedule Schedule::parse(std::string_view text, Scope scope, const std::string& origin) {
+  scope.define("k", Formula::index()).define("N", horizon());
+  return {.text = std::string(text), .rate = parse_formula(text, scope, origin)};
+}
+
+Schedule Schedule::logged(std::string name, std::shared_ptr<const DecimalColumn> rates) {
+  const Integer length(rates->size());
+  const Formula rate = Formula::table(name, std::move(rates), Formula::index());
+  return {std::move(name), rate, length};
+}
+
+Formula Schedule::horizon() {
+  static const Formula steps = Formula::variable("N");
+  return steps;
 }
 
 }  // namespace sgdcert

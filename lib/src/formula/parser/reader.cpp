@@ -1,8 +1,6 @@
 #include "formula/parser/reader.hpp"
 
-#include "formula/parser/grammar.hpp"
-#include "formula/parser/slips.hpp"
-#include "formula/parser/spelling.hpp"
+#include "formula/parser/words.hpp"
 
 namespace sgdcert::parser {
 

@@ -1,12 +1,12 @@
-#include "formula/parser/slips.hpp"
+#include "formula/parser/reader.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "formula/parser/grammar.hpp"
-#include "formula/parser/spelling.hpp"
+#include "formula/parser/syntax.hpp"
+#include "formula/parser/words.hpp"
 
 namespace sgdcert::parser {
 namespace {

@@ -1,4 +1,4 @@
-#include "formula/parser/spelling.hpp"
+#include "formula/parser/words.hpp"
 
 #include <algorithm>
 #include <array>

@@ -6,7 +6,7 @@
 
 #include <unordered_set>
 
-#include "formula/parser/slips.hpp"
+#include "formula/parser/reader.hpp"
 
 namespace sgdcert::parser {
 

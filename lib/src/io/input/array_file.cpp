@@ -1,4 +1,4 @@
-#include "io/input/array_file.hpp"
+#include "io/input/input_file.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "io/input/rows.hpp"
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert::input {
 namespace {

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "io/input/column_names.hpp"
 #include "io/input/rows.hpp"
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 
 namespace sgdcert {
 namespace input {

@@ -1,9 +1,9 @@
-#include "io/input/filled_gaps.hpp"
+#include "io/input/rate_log.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
 namespace sgdcert::input {

@@ -6,7 +6,9 @@
 #include <streambuf>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "sgdcert/numeric/decimal_table.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
 namespace sgdcert::input {
@@ -69,5 +71,20 @@ class InputFile {
   std::size_t next_line_ = 1;
   Chunk peeked_;
 };
+
+struct ArrayFormat {
+  char type = 'f';  ///< f, i, u or b.
+  std::size_t bytes = 8;
+  bool is_big_endian = false;
+  bool is_by_column = false;
+  std::size_t rows = 0;
+  std::size_t columns = 1;
+};
+
+ArrayFormat read_array_format(InputFile& file);
+
+/// Reads these columns from what follows the format.
+void read_array(InputFile& file, const ArrayFormat& format, const std::vector<std::size_t>& columns,
+                DecimalTable& table);
 
 }  // namespace sgdcert::input

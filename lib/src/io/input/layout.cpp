@@ -6,10 +6,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
 
 #include <span>
-#include "io/input/separator.hpp"
 #include "sgdcert/io/data_files.hpp"
 
 namespace sgdcert::input {

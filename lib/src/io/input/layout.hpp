@@ -5,7 +5,6 @@
 #include <vector>
 
 #include <optional>
-#include "io/input/array_file.hpp"
 #include "io/input/cells.hpp"
 #include "io/input/input_file.hpp"
 #include "sgdcert/io/header_line.hpp"
@@ -33,5 +32,8 @@ enum class Width { several, one_or_more };
 
 /// Throws InputError if there is no row, or if the first lines can be read in two ways.
 Layout find_layout(InputFile& file, Width width, HeaderLine choice);
+
+/// The separator under which these first lines of a table, none of them blank, hold the most numbers.
+char find_separator(const InputFile& file, const std::vector<Line>& lines, Width width);
 
 }  // namespace sgdcert::input

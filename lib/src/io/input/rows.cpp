@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
 
 #include <charconv>
 #include <cstdlib>
 #include "io/input/in_order.hpp"
 #include "numeric/scanned_decimal.hpp"
-#include "sgdcert/io/data_files.hpp"
 
 namespace sgdcert::input {
 namespace {

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/input/filled_gaps.hpp"
 #include "io/input/rate_log.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/io/data_files.hpp"
-#include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
 namespace input {

@@ -1,4 +1,4 @@
-#include "io/input/separator.hpp"
+#include "io/input/layout.hpp"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "io/output/shown.hpp"
 #include "io/pictures/chart.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/io/pictures.hpp"
-#include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
 namespace pictures {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "io/pictures/chart.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/io/pictures.hpp"
-#include "sgdcert/numeric/environment.hpp"
 
 namespace sgdcert {
 

@@ -1,4 +1,4 @@
-#include "linalg/guess/lanczos.hpp"
+#include "linalg/guess/guesses.hpp"
 
 #include <algorithm>
 #include <random>

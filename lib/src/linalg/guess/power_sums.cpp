@@ -1,4 +1,4 @@
-#include "linalg/guess/power_sums.hpp"
+#include "linalg/guess/guesses.hpp"
 
 namespace sgdcert::linalg {
 namespace {

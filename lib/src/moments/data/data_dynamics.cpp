@@ -5,10 +5,11 @@
 #include <mutex>
 
 #include "linalg/ball_matrix.hpp"
-#include "moments/data/data_walks.hpp"
+#include "moments/data/row_moments.hpp"
 #include "moments/method.hpp"
 #include "moments/stationary/settled.hpp"
 #include "moments/walk/walk.hpp"
+#include "problem/data/rows_in_doubles.hpp"
 
 namespace sgdcert {
 namespace moments {

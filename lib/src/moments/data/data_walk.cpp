@@ -1,7 +1,7 @@
 // Any run on a data set: one bracket around the second moment of (x - x*, 1, v, running sum).
 
 #include "moments/data/data_margins.hpp"
-#include "moments/data/data_walks.hpp"
+#include "moments/data/row_moments.hpp"
 #include "moments/walk/bracket.hpp"
 #include "moments/walk/constant_stretch.hpp"
 #include "moments/walk/transition.hpp"

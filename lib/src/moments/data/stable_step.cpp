@@ -9,8 +9,8 @@
 // Solving A X - rate M X = I just below the threshold gives an X that is good for both.
 
 #include "linalg/ball_matrix.hpp"
-#include "linalg/guess/power_sums.hpp"
-#include "moments/data/data_walks.hpp"
+#include "linalg/guess/guesses.hpp"
+#include "moments/data/row_moments.hpp"
 
 namespace sgdcert::moments {
 namespace {

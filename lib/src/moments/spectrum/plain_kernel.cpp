@@ -1,7 +1,7 @@
 // Plain SGD across modes. A block of steps is composed with no error terms at three operations a mode-step,
 // and bounded afterwards. Where some t = 1 - rate h may be near zero, each step carries its own radius.
 
-#include "moments/spectrum/plain_kernel.hpp"
+#include "moments/spectrum/mode_kernel.hpp"
 
 #include <algorithm>
 

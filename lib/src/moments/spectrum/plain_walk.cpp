@@ -1,6 +1,6 @@
 // Plain SGD on independent modes in doubles: the commonest run, and the fastest.
 
-#include "moments/spectrum/plain_kernel.hpp"
+#include "moments/spectrum/mode_kernel.hpp"
 #include "moments/spectrum/spectrum_walks.hpp"
 #include "numeric/parallel.hpp"
 

@@ -8,7 +8,7 @@
 // has |D_k| <= c K (k + 1) f^(k-1), where c = 1 + |y_0|^2 + |Y_inf|.
 
 #include "linalg/ball_matrix.hpp"
-#include "linalg/guess/power_sums.hpp"
+#include "linalg/guess/guesses.hpp"
 #include "moments/stationary/settled.hpp"
 
 namespace sgdcert::moments {

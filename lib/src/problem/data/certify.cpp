@@ -6,6 +6,7 @@
 #include "numeric/budget.hpp"
 #include "problem/data/exact_facts.hpp"
 #include "problem/data/round.hpp"
+#include "problem/data/rows_in_doubles.hpp"
 
 namespace sgdcert {
 namespace problem {

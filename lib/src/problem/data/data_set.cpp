@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "numeric/real.hpp"
 #include "problem/data/design.hpp"
+#include "problem/data/round.hpp"
 #include "problem/data/rows_in_doubles.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
@@ -138,6 +140,23 @@ RowsInIntervals DataSet::in_intervals() const {
       *this, [&](std::size_t row, std::size_t j, const BigFloat& centre, const BigFloat& radius) {
         (j < dimension() ? result.rows(row, j) : result.labels[row]) = Interval::ball(centre, radius);
       });
+  return result;
+}
+
+StartGradient start_gradient(const DataSet& data) {
+  const FloatEnvironment environment;
+  const problem::Design<double> design(data);
+  const problem::DesignNorms<double> norms(design);
+  if (!norms.longest.is_finite()) return {Interval::undefined(), Interval::undefined()};
+  const Model& model = data.model();
+  const auto at_start = problem::evaluate<double>(design, norms, {model.start.begin(), model.start.end()},
+                                                  problem::Trust::proof);
+  StartGradient result{{}, square(Interval(at_start.sample_gradient))};
+  for (std::size_t i = 0; i < data.dimension(); ++i) {
+    result.squared_mean += square(Interval(at_start.gradient[i]));
+    // The ridge's part is the same for every sample.
+    result.variance -= square(Interval(at_start.gradient[i]) - model.ridge * model.start[i]);
+  }
   return result;
 }
 

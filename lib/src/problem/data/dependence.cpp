@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "problem/data/exact_facts.hpp"
-#include "problem/data/exact_relation.hpp"
 #include "sgdcert/numeric/errors.hpp"
 
 namespace sgdcert::problem {

@@ -1,4 +1,4 @@
-#include "problem/data/design_norms.hpp"
+#include "problem/data/design.hpp"
 
 #include <algorithm>
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include <algorithm>
 #include "problem/data/curvature.hpp"
 #include "sgdcert/problem/data_set.hpp"
 
@@ -46,9 +47,15 @@ struct DataEnclosures {
   Vector<BigFloat> guess;
   std::optional<NewtonStep<double>> quick_step;
 
-  Constant gap0() const;
+  Constant gap0() const {
+    return distance0.exact == 0 ? Constant(0) : clamp_at_zero(f_start.value - f_star.value);
+  }
   /// Whether all that depends on the minimiser has these digits.
-  bool has_minimiser(int digits) const;
+  bool has_minimiser(int digits) const {
+    const auto narrow = [&](const Narrowing& number) { return number.has_digits(digits); };
+    return narrow(f_star) && narrow(sigma2_star) && narrow(x_star_norm) && narrow(distance0) &&
+           gap0().enclosure().has_digits(digits) && std::ranges::all_of(x_star, narrow);
+  }
 };
 
 }  // namespace sgdcert::problem

@@ -2,7 +2,11 @@
 
 // What rounded arithmetic cannot show: that something is exactly zero, or exactly a given fraction.
 
+#include <optional>
+#include <vector>
 #include "problem/data/enclosures.hpp"
+#include "sgdcert/numeric/decimal_table.hpp"
+#include "sgdcert/numeric/options.hpp"
 
 namespace sgdcert::problem {
 
@@ -16,5 +20,12 @@ void refuse_dependent_features(const DataSet& data, const SymmetricBall<Real>& b
 
 /// Settles the minimum if some x fits every label exactly. For a regular problem without ridge.
 void settle_exact_fit(const DataSet& data, DataEnclosures& known, const Options& options);
+
+using IntegerVector = std::vector<Integer>;
+
+/// Weights, not all zero, with which these columns sum to exactly zero in every row. Empty if there are none,
+/// or if the search costs too much. The column after the table's last stands for a column of ones.
+std::optional<IntegerVector> exact_relation(const DecimalTable& table,
+                                            const std::vector<std::size_t>& columns, const Options& options);
 
 }  // namespace sgdcert::problem

@@ -1,7 +1,7 @@
 // Elimination modulo a prime is quick, and finds a relation whose weights are short fractions. Elimination in
 // integers finds any. Either way the result is checked against every row in integers.
 
-#include "problem/data/exact_relation.hpp"
+#include "problem/data/exact_facts.hpp"
 
 #include <algorithm>
 #include <cmath>

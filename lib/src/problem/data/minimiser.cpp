@@ -1,9 +1,8 @@
-#include "problem/data/minimiser.hpp"
+#include "problem/data/round.hpp"
 
 #include <algorithm>
 
 #include "linalg/products.hpp"
-#include "problem/data/objective.hpp"
 
 namespace sgdcert::problem {
 namespace {

@@ -1,7 +1,7 @@
 // One pass over the rows in floating point. Errors are bounded in root mean square over the rows, so the
 // pass itself carries none: Minkowski's and Cauchy-Schwarz's inequalities turn them into bounds on means.
 
-#include "problem/data/objective.hpp"
+#include "problem/data/round.hpp"
 
 #include "linalg/products.hpp"
 

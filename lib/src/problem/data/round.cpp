@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "linalg/eigenvalues.hpp"
+#include "linalg/symmetric_ball.hpp"
 #include "problem/data/exact_facts.hpp"
-#include "problem/data/minimiser.hpp"
-#include "problem/data/objective.hpp"
 
 namespace sgdcert::problem {
 namespace {

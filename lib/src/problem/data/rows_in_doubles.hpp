@@ -18,4 +18,15 @@ struct RowsInDoubles {
 
 RowsInDoubles rows_in_doubles(const DataSet& data);
 
+/// Of one sample's gradient at the start, from a pass in doubles.
+struct StartGradient {
+  Interval squared_mean;
+  Interval variance;
+};
+
+StartGradient start_gradient(const DataSet& data);
+
+/// x_star alone, to up to twice the digits that Options allows, for a caller who subtracts it from a start.
+std::vector<Constant> certify_minimiser(const DataSet& data, int digits, Options options);
+
 }  // namespace sgdcert

@@ -5,7 +5,7 @@
 #include "recurrence/engine/column_algebra.hpp"
 #include "recurrence/engine/model_algebra.hpp"
 #include "recurrence/engine/trajectory.hpp"
-#include "recurrence/lanes/steps.hpp"
+#include "recurrence/lanes/lane_polynomial.hpp"
 
 namespace sgdcert {
 namespace {

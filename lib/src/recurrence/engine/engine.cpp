@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "recurrence/engine/point_algebra.hpp"
 #include "recurrence/engine/trajectory.hpp"
 
 namespace sgdcert {
@@ -25,6 +26,27 @@ double Engine::take_model_work(double operations) const {
   const auto products = static_cast<double>(std::exchange(work_tally.big_products, 0));
   return (products + 3 * operations * static_cast<double>(max_degree<BigFloat>())) *
          (70 + 8 * std::pow(static_cast<double>(bits_) / 128, 1.6));
+}
+
+Sequence largest_member(const Sequence& recurrence) {
+  if (!recurrence.is_family()) return recurrence;
+  const auto step = affine_step(recurrence);
+  if (!step) return recurrence;
+  // A negative factor does best with the value 0, unless that value was given.
+  Formula factor = is_evidently_nonnegative(step->slope) ? step->slope : max(step->slope, 0);
+  if (recurrence.given() == Given::at_most && !(factor == step->slope)) {
+    factor = choose(Formula::index() <= recurrence.first(), step->slope, factor);
+  }
+  return {recurrence.name(), Given::equal, recurrence.first(), recurrence.start(),
+          factor * recurrence.state() + step->intercept};
+}
+
+Integer first_index_of(const Sequence& recurrence) {
+  if (const Rational* first = recurrence.first().number(); first && first->is_integer())
+    return first->numerator();
+  Budget budget({});
+  Engine engine(WorkingPrecision::bits(), budget);
+  return PointAlgebra<BigFloat>(engine).integer(recurrence.first());
 }
 
 }  // namespace sgdcert

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <unordered_map>
 
+#include "formula/calculus.hpp"
 #include "numeric/budget.hpp"
 #include "numeric/real.hpp"
 #include "sgdcert/formula/formula.hpp"
@@ -46,5 +48,17 @@ class Engine {
 inline long first_precision(int digits) {
   return precision_for(bits_in(digits) + (digits <= 14 ? 0 : digits <= 27 ? 12 : 26));
 }
+
+class Budget;
+
+/// The value of a constant formula in rationals, with families at their largest. Empty if a part is
+/// irrational or undefined, or if it would take more than `allowance` work, which is charged to the budget.
+std::optional<Rational> evaluate_exactly(const Formula& formula, Budget& budget, double allowance);
+
+/// The sequence of a family's largest values, if its step is affine. Any other comes back as it is.
+Sequence largest_member(const Sequence& sequence);
+
+/// Throws InputError unless it is an integer.
+Integer first_index_of(const Sequence& sequence);
 
 }  // namespace sgdcert

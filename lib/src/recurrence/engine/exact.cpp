@@ -1,12 +1,10 @@
-#include "recurrence/engine/exact.hpp"
+#include "recurrence/engine/engine.hpp"
 
 #include <cmath>
-#include <map>
 
 #include "formula/calculus.hpp"
 #include "formula/evaluator.hpp"
 #include "formula/exact_operation.hpp"
-#include "recurrence/engine/families.hpp"
 #include "recurrence/engine/point_algebra.hpp"
 #include "recurrence/engine/span.hpp"
 

@@ -1,7 +1,7 @@
 // Plain interval stepping, for any step formula. It is also the reference for the faster paths.
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
+#include "recurrence/engine/engine.hpp"
 #include "recurrence/engine/point_algebra.hpp"
 #include "recurrence/engine/trajectory.hpp"
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "formula/exact_operation.hpp"
-#include "recurrence/engine/exact.hpp"
 #include "recurrence/engine/trajectory.hpp"
 
 namespace sgdcert {

@@ -1,7 +1,6 @@
 #include "recurrence/engine/trajectory.hpp"
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
 #include "recurrence/engine/point_algebra.hpp"
 
 namespace sgdcert {

@@ -1,6 +1,6 @@
 // A member's value at an index lies between a low and a high value, and below the steps from any value before
 // it. A formula that is monotone in a value is extreme at one of its two ends.
-#include "recurrence/families/corners.hpp"
+#include "recurrence/families/family_reads.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
-#include "recurrence/families/counter_example.hpp"
+#include "recurrence/families/linked_lines.hpp"
 
 #include <algorithm>
 
-#include "recurrence/engine/families.hpp"
+#include "recurrence/engine/engine.hpp"
 #include "recurrence/queries/search.hpp"
 
 namespace sgdcert {

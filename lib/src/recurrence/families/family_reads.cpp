@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "recurrence/engine/families.hpp"
+#include "recurrence/engine/engine.hpp"
 #include "recurrence/engine/span.hpp"
 
 namespace sgdcert {

@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
-#include "recurrence/queries/supremum.hpp"
+#include "recurrence/engine/engine.hpp"
+#include "recurrence/queries/search.hpp"
 
 namespace sgdcert {
 namespace {

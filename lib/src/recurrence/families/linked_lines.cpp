@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "recurrence/engine/families.hpp"
-#include "recurrence/families/corners.hpp"
+#include "recurrence/engine/engine.hpp"
+#include "recurrence/families/family_reads.hpp"
 #include "recurrence/queries/search.hpp"
 
 namespace sgdcert {

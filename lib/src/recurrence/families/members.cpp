@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "recurrence/engine/families.hpp"
+#include "recurrence/engine/engine.hpp"
 #include "recurrence/queries/search.hpp"
 
 namespace sgdcert {

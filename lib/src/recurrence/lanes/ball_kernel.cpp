@@ -3,7 +3,6 @@
 
 #include "recurrence/lanes/ball_kernel.hpp"
 
-#include <algorithm>
 #include <limits>
 
 #include "recurrence/lanes/compose_kernel.hpp"

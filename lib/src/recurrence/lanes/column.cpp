@@ -1,7 +1,6 @@
 #include "recurrence/lanes/column.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "recurrence/lanes/lane_polynomial.hpp"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recurrence/lanes/column.hpp"
 #include "recurrence/lanes/compose_kernel.hpp"
 #include "recurrence/models/taylor_model.hpp"
 
@@ -38,5 +39,14 @@ inline double lane_error(const TaylorModel<double>& model) {
   return padded<many_roundings>(model.radius +
                                 rounding::unit_roundoff * (model.norm() + 5 * model.weighted_norm()));
 }
+
+/// The coefficients are the models at the driver's first `count` arguments.
+Interval step_models(const Interval& start, const TaylorModel<double>& decay,
+                     const TaylorModel<double>& offset, const Driver& driver, std::size_t count);
+
+Interval step_columns(const Interval& start, const Column& decay, const Column& offset);
+
+/// The value before each step. `value` becomes the one after the last.
+Column trace_columns(Interval& value, const Column& decay, const Column& offset);
 
 }  // namespace sgdcert

@@ -1,6 +1,6 @@
 // Matches Taylor coefficients. Nothing here is trusted: the caller bounds the residual.
 
-#include "recurrence/models/fit.hpp"
+#include "recurrence/models/jump.hpp"
 
 #include <numeric>
 

@@ -8,8 +8,6 @@
 
 #include "recurrence/models/jump.hpp"
 
-#include "recurrence/models/fit.hpp"
-
 namespace sgdcert {
 namespace {
 

@@ -4,6 +4,7 @@
 
 #include "numeric/real.hpp"
 #include "recurrence/models/span_model.hpp"
+#include "recurrence/models/taylor_model.hpp"
 
 namespace sgdcert {
 
@@ -32,5 +33,9 @@ struct Jump {
 /// Crosses a span at a cost that does not depend on its length. The result always encloses.
 template <class F>
 Jump<F> jump(const Interval& start, const SpanSteps<F>& steps, bool with_inside);
+
+/// An untrusted polynomial g that nearly solves g(t + step) - g(t) + decay(t) g(t) = offset(t).
+template <class F>
+TaylorModel<F> fit_solution(const TaylorModel<F>& decay, const TaylorModel<F>& offset, const F& step);
 
 }  // namespace sgdcert

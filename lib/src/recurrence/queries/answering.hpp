@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "numeric/budget.hpp"
+#include "numeric/real.hpp"
 #include "recurrence/families/horizons.hpp"
-#include "sgdcert/numeric/environment.hpp"
 #include "sgdcert/recurrence/queries.hpp"
 
 namespace sgdcert {

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "recurrence/engine/exact.hpp"
-#include "recurrence/symbolic/ties.hpp"
+#include "recurrence/engine/engine.hpp"
+#include "recurrence/symbolic/laws.hpp"
 
 namespace sgdcert {
 namespace {

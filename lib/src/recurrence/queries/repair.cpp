@@ -1,4 +1,4 @@
-#include "recurrence/families/corners.hpp"
+#include "recurrence/families/family_reads.hpp"
 #include "recurrence/queries/answering.hpp"
 #include "recurrence/tail/tail.hpp"
 #include "sgdcert/numeric/decimal.hpp"

@@ -1,7 +1,7 @@
 #include "recurrence/queries/scanner.hpp"
 
 #include "formula/calculus.hpp"
-#include "recurrence/symbolic/ties.hpp"
+#include "recurrence/symbolic/laws.hpp"
 
 namespace sgdcert {
 namespace {

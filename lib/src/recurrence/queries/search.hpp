@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "recurrence/queries/ladder.hpp"
 #include "recurrence/queries/scanner.hpp"
 #include "sgdcert/recurrence/queries.hpp"
 
@@ -31,5 +32,12 @@ Search search(const Formula& condition, bool wanted, const Range& range, Ladder&
 
 /// Whether a condition holds on all of a range. Throws Undecided if neither that nor a failure is found.
 bool holds_throughout(const Formula& condition, const Range& range, Budget& budget);
+
+/// The largest value on a span, to so many digits if the precision allows.
+Interval largest_on(const Formula& formula, const Span& span, int digits, Ladder& ladder);
+
+/// The least upper bound over all indices from `first` on. Throws Undecided if no finite or infinite one is
+/// found.
+Interval supremum_from(const Formula& formula, const Integer& first, int digits, Ladder& ladder);
 
 }  // namespace sgdcert

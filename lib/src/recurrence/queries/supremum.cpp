@@ -1,8 +1,8 @@
-#include "recurrence/queries/supremum.hpp"
+#include "recurrence/queries/search.hpp"
 
 #include <fmt/format.h>
 
-#include "recurrence/symbolic/ties.hpp"
+#include "recurrence/symbolic/laws.hpp"
 #include "recurrence/tail/tail.hpp"
 #include "sgdcert/numeric/decimal.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sgdcert/numeric/environment.hpp"
+#include "numeric/real.hpp"
 #include "sgdcert/numeric/errors.hpp"
 #include "sgdcert/recurrence/sampler.hpp"
 

@@ -1,13 +1,12 @@
 // The queries whose answer is a number.
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/exact.hpp"
-#include "recurrence/families/corners.hpp"
+#include "recurrence/engine/engine.hpp"
 #include "recurrence/families/family_reads.hpp"
 #include "recurrence/families/linked_lines.hpp"
 #include "recurrence/queries/answering.hpp"
-#include "recurrence/queries/supremum.hpp"
-#include "recurrence/symbolic/ties.hpp"
+#include "recurrence/queries/search.hpp"
+#include "recurrence/symbolic/laws.hpp"
 #include "recurrence/tail/tail.hpp"
 
 namespace sgdcert {

@@ -1,9 +1,9 @@
 // The queries about conditions.
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
-#include "recurrence/families/corners.hpp"
-#include "recurrence/families/counter_example.hpp"
+#include "recurrence/engine/engine.hpp"
+#include "recurrence/families/family_reads.hpp"
+#include "recurrence/families/linked_lines.hpp"
 #include "recurrence/queries/answering.hpp"
 #include "recurrence/queries/search.hpp"
 

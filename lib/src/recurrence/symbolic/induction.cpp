@@ -2,11 +2,10 @@
 // then u' <= F(bound), so F(bound) <= bound' suffices. Lower bounds and identities go likewise. The bound may
 // read other sequences, whose next values are their own steps.
 
-#include "recurrence/symbolic/induction.hpp"
+#include "recurrence/symbolic/laws.hpp"
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
-#include "recurrence/symbolic/ties.hpp"
+#include "recurrence/engine/engine.hpp"
 
 namespace sgdcert {
 namespace {

@@ -1,9 +1,7 @@
-#include "recurrence/symbolic/ties.hpp"
+#include "recurrence/symbolic/laws.hpp"
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/exact.hpp"
-#include "recurrence/engine/families.hpp"
-#include "recurrence/symbolic/induction.hpp"
+#include "recurrence/engine/engine.hpp"
 
 namespace sgdcert {
 namespace {

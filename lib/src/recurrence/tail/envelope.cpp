@@ -6,7 +6,7 @@
 //   L m < 0:  e lies in Q m + (e(K) - Q m(K)) H.
 // Where a may be negative, the same holds for |e|, with a bound on |a| in place of a.
 
-#include "recurrence/tail/envelope.hpp"
+#include "recurrence/tail/tail.hpp"
 
 namespace sgdcert {
 namespace {

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include "formula/calculus.hpp"
-#include "recurrence/engine/families.hpp"
-#include "recurrence/symbolic/induction.hpp"
-#include "recurrence/symbolic/ties.hpp"
-#include "recurrence/tail/envelope.hpp"
+#include "recurrence/engine/engine.hpp"
+#include "recurrence/symbolic/laws.hpp"
 
 namespace sgdcert {
 namespace {

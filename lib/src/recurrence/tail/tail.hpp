@@ -54,4 +54,7 @@ inline std::size_t tail_order(std::size_t attempt) {
   return attempt < 3 || attempt % 3 == 0 ? 5 : attempt % 3 == 1 ? 8 : 12;
 }
 
+/// The expansion of the sequence with u(k+1) = (1 - decay) u(k) + offset and a value at the tail's threshold.
+Expansion envelope(Tail& tail, const Polynomial& decay, const Expansion& offset, const Formula& start);
+
 }  // namespace sgdcert

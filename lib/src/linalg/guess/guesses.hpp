@@ -1,6 +1,8 @@
 #pragma once
 
 #include "linalg/ball_matrix.hpp"
+#include "linalg/matrix.hpp"
+#include <functional>
 
 namespace sgdcert::linalg {
 
@@ -24,5 +26,17 @@ class PowerSums {
   /// For a mode's tiny matrix, the results for each packed entry of R.
   std::vector<BallMatrix<Real>> tabulated_;
 };
+
+template <class Real>
+struct Eigenpair {
+  Real value;
+  Vector<Real> vector;
+};
+
+/// An untrusted guess at the largest eigenvalue of a symmetric operator. It stops once the residual is
+/// below `tolerance` times the value, or after 300 products.
+template <class Real>
+Eigenpair<Real> top_eigenpair(std::size_t size, const std::function<Vector<Real>(const Vector<Real>&)>& apply,
+                              double tolerance);
 
 }  // namespace sgdcert::linalg

@@ -3,6 +3,7 @@
 // Exact equalities, which no precision can show.
 
 #include "recurrence/engine/probe.hpp"
+#include "recurrence/symbolic/normal_form.hpp"
 
 namespace sgdcert {
 
@@ -18,5 +19,9 @@ bool is_symbolic_zero(const Formula& constant, Probe& probe);
 
 /// Whether a formula that is zero at the span's first index is zero on all of it.
 bool stays_zero(const Formula& formula, const Span& span, Probe& probe);
+
+/// Whether `0 relation slack` passes from each index of the forms' domain to the next, where the slack
+/// compares a sequence with a bound. The domain starts at `first`.
+bool is_inductive(Op relation, const Formula& slack, const Integer& first, NormalForms& forms, Probe& probe);
 
 }  // namespace sgdcert

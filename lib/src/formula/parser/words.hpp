@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,5 +16,10 @@ bool is_built_in_schedule(std::string_view name);
 /// Throws InputError, with the right form, if no schedule of this name takes that many arguments.
 Formula built_in_schedule(std::string_view name, std::vector<Formula> arguments);
 std::vector<std::string> built_in_names();
+
+/// Changes ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+/// `; did you mean 'mu'?` for the first of the closest candidates, or nothing if none is close.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& candidates);
 
 }  // namespace sgdcert::parser
