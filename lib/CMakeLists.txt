@@ -29,10 +29,12 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
-# Every file for Coq starts with the checker, so the library holds its text.
-file(READ src/claims/coq/checker.v checker)
-file(CONFIGURE OUTPUT generated/checker.v.inc CONTENT "R\"coq(@checker@)coq\"\n" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/claims/coq/checker.v)
+# A file for Coq starts with these, so the library holds their text.
+foreach(prelude checker laws)
+  file(READ src/claims/coq/${prelude}.v text)
+  file(CONFIGURE OUTPUT generated/${prelude}.v.inc CONTENT "R\"coq(@text@)coq\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/claims/coq/${prelude}.v)
+endforeach()
 target_include_directories(sgdcert PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(sgdcert SYSTEM PRIVATE ${SGDCERT_UTF8_INCLUDE})
 

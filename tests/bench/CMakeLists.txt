@@ -2,7 +2,7 @@ file(GLOB groups CONFIGURE_DEPENDS *_bench.cpp)
 add_executable(sgdcert_bench EXCLUDE_FROM_ALL harness.cpp ${groups})
 set_target_properties(sgdcert_bench PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(sgdcert_bench PRIVATE SGDCERT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_include_directories(sgdcert_bench PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
+target_include_directories(sgdcert_bench PRIVATE .. ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(sgdcert_bench PRIVATE sgdcert Boost::headers fmt::fmt PkgConfig::SGDCERT_HWY arb)
 
 # The peers get their best flags. The library, which is linked in, keeps its own.

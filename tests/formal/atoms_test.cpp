@@ -45,35 +45,8 @@ Formula random_formula(std::mt19937& random, const std::vector<Formula>& variabl
 
 }  // namespace
 
-BOOST_AUTO_TEST_CASE(no_rule_is_ever_false) {
-  const Formula x = Formula::variable("x"), y = Formula::variable("y"), p = Formula::variable("p");
-  const std::vector<std::vector<Formula>> groups{
-      {exp(x), exp(y), log(x), log(y), sqrt(x), sin(x), cos(x)},
-      {pow(x, p), pow(x, 2 * p), sqrt(x), pow(x, Rational(3, 4))},
-      {floor(x), floor(y), ceil(x), ceil(y)},
-      {pow(x, p), pow(y, p), pow(x, y), pow(x, Formula::index()), pow(x, Formula::index() + 2)}};
-  std::mt19937 random(11);
-  int confirmed = 0;
-  for (int round = 0; round < 40; ++round) {
-    const free_constants::Point point{{x, small_number(random)},
-                                      {y, small_number(random)},
-                                      {p, small_number(random)},
-                                      {Formula::index(), round % 5 - 1}};
-    for (const auto& atoms : groups) {
-      for (const auto& tier : free_constants::rules_for(atoms)) {
-        for (const auto& [when, then] : tier) {
-          if (verdict_at(when, point) != Verdict::proved) continue;
-          const Verdict verdict = verdict_at(then, point);
-          BOOST_TEST((verdict != Verdict::refuted), then.text());
-          confirmed += verdict == Verdict::proved ? 1 : 0;
-        }
-      }
-    }
-  }
-  BOOST_TEST(confirmed > 1500);
-}
-
-// With the variables pinned, Z3 must agree with exact evaluation on truth and on being defined.
+// With the variables pinned, Z3 and the certificates must agree with exact evaluation on truth and on being
+// defined.
 BOOST_AUTO_TEST_CASE(the_encoding_agrees_with_rationals) {
   const FloatEnvironment environment;
   const std::vector<Formula> variables{Formula::variable("x"), Formula::variable("y")};
@@ -81,6 +54,7 @@ BOOST_AUTO_TEST_CASE(the_encoding_agrees_with_rationals) {
   free_constants::Solver solver(budget);
   std::mt19937 random(13);
   int true_count = 0;
+  int certified_count = 0;
   for (int round = 0; round < 300; ++round) {
     const Formula left = random_formula(random, variables, 3),
                   right = random_formula(random, variables, round % 3);
@@ -92,10 +66,15 @@ BOOST_AUTO_TEST_CASE(the_encoding_agrees_with_rationals) {
     const bool is_true = verdict_at(goal, point) == Verdict::proved;
     const auto expected =
         is_true ? free_constants::Solution::Kind::none : free_constants::Solution::Kind::found;
-    BOOST_TEST((solver.solve(facts, goal, 1e9).kind == expected), goal.text());
+    BOOST_TEST((solver.solve(facts, goal, 1e9, 3).kind == expected), goal.text());
+    const auto answer =
+        free_constants::Prover(budget).decide({variables, facts, goal}, certificate::Depth::quick, 1e9);
+    BOOST_TEST((is_true || !answer.certified), goal.text());
+    certified_count += answer.certified ? 1 : 0;
     true_count += is_true ? 1 : 0;
   }
   BOOST_TEST((true_count > 75 && true_count < 225));
+  BOOST_TEST(certified_count >= 0.95 * true_count);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -52,14 +52,14 @@ BOOST_AUTO_TEST_CASE(a_published_theorem_holds_for_all_its_constants) {
 }
 
 BOOST_AUTO_TEST_CASE(points_ranges_and_strict_bounds) {
-  expect_twins(contraction, "u(3) <= u0 + 3*b", "u(3) < u0 + 3*b", "Z3");
+  expect_twins(contraction, "u(3) <= u0 + 3*b", "u(3) < u0 + 3*b", "certificate");
   expect_twins(contraction, "u(10^9) <= max(u0, b/a)", "u(10^9) <= max(u0, 0.999*b/a)", "induction");
   expect_twins(contraction, "u(k) < u0 + b/a + 0.01 for k in 500..900", "u(k) < u0 + b/a for k in 500..900",
                "induction");
   expect_twins(contraction, "u(k) <= (1 - a)^k*u0 + b/a for k >= 0",
-               "u(k) <= (1 - a)^(k + 1)*u0 + b/a for k >= 0", "Z3");
+               "u(k) <= (1 - a)^(k + 1)*u0 + b/a for k >= 0", "certificate");
   expect_twins(contraction, "u(k) <= exp(-a*k)*u0 + b/a for k >= 0",
-               "u(k) <= exp(-1.1*a*k)*u0 + b/a for k >= 0", "Z3");
+               "u(k) <= exp(-1.1*a*k)*u0 + b/a for k >= 0", "certificate");
 }
 
 BOOST_AUTO_TEST_CASE(a_far_point_may_lie_on_a_falling_bound) {
@@ -68,32 +68,32 @@ BOOST_AUTO_TEST_CASE(a_far_point_may_lie_on_a_falling_bound) {
 }
 
 BOOST_AUTO_TEST_CASE(a_family_is_more_than_its_largest_member) {
-  expect_twins(contraction, "u(k) >= 0 for k >= 1", "u(k) >= b for k >= 1", "Z3");
+  expect_twins(contraction, "u(k) >= 0 for k >= 1", "u(k) >= b for k >= 1", "certificate");
   expect_twins("any 0 < a < 1\ngiven u(0) = 1\ngiven u(k+1) <= a*u(k)", "u(k+1) <= u(k) for k >= 0",
-               "u(k+1) >= a*u(k)/2 for k >= 0", "Z3");
+               "u(k+1) >= a*u(k)/2 for k >= 0", "certificate");
   // With equality, u(2) would be 1 - c.
   expect_twins("any c > 0\ngiven u(0) = 0\ngiven u(k+1) <= 1 - c*u(k)", "u(2) <= 1", "u(2) <= max(0, 1 - c)",
-               "Z3");
-  expect_twins("any c > 0\ngiven u(0) <= c\ngiven u(k+1) <= u(k)", "u(0) <= c", "u(0) = c", "Z3");
+               "certificate");
+  expect_twins("any c > 0\ngiven u(0) <= c\ngiven u(k+1) <= u(k)", "u(0) <= c", "u(0) = c", "certificate");
 }
 
 BOOST_AUTO_TEST_CASE(equations_give_identities_and_lower_bounds) {
   const char* const setting =
       "any 0 < a <= 1, b >= 0, x0 >= 0\ngiven x(0) = x0\ngiven x(k+1) = (1 - a)*x(k) + b";
   expect_twins(setting, "x(k) = (1 - a)^k*(x0 - b/a) + b/a for k >= 0",
-               "x(k) = (1 - a)^k*x0 + b/a for k >= 0", "Z3");
-  expect_twins(setting, "x(k) >= b for k >= 1", "x(k) >= b for k >= 0", "Z3");
+               "x(k) = (1 - a)^k*x0 + b/a for k >= 0", "certificate");
+  expect_twins(setting, "x(k) >= b for k >= 1", "x(k) >= b for k >= 0", "certificate");
 }
 
 BOOST_AUTO_TEST_CASE(sums_and_products_run_up_to_the_index) {
   expect_twins("any s", "sum(j = 1..k, s*j) = s*k*(k + 1)/2 for k >= 0",
-               "sum(j = 1..k, s*j) = s*k*(k + 1)/2 for k >= -2", "Z3");
+               "sum(j = 1..k, s*j) = s*k*(k + 1)/2 for k >= -2", "certificate");
   expect_twins("any s >= 0", "sum(j = 1..k, s/j) <= s*(1 + log(k)) for k >= 1",
-               "sum(j = 1..k, s/j) <= s*(0.99 + log(k)) for k >= 1", "Z3");
+               "sum(j = 1..k, s/j) <= s*(0.99 + log(k)) for k >= 1", "certificate");
   expect_twins("any s >= 0", "sum(j = 1..k, s/j^2) <= 2*s for k >= 1",
                "sum(j = 1..k, s/j^2) <= 1.64*s for k >= 1", "margin");
   expect_twins("any 0 <= a <= 1", "prod(j = 1..k, 1 - a/j) <= 1 for k >= 1",
-               "prod(j = 1..k, 1 - a/j) < 1 for k >= 1", "Z3");
+               "prod(j = 1..k, 1 - a/j) < 1 for k >= 1", "certificate");
 }
 
 BOOST_AUTO_TEST_CASE(induction_may_start_after_some_steps) {
@@ -109,8 +109,10 @@ BOOST_AUTO_TEST_CASE(a_step_may_be_a_polynomial) {
 }
 
 BOOST_AUTO_TEST_CASE(an_index_is_a_whole_number) {
-  expect_twins("any c > 0", "c*(k - 3)*(k - 4) >= 0 for k >= 0", "c*(k - 3)*(k - 5) >= 0 for k >= 0", "Z3");
-  expect_twins("any c > 0", "c/(k - 2.5)^2 <= 4*c for k >= 0", "c/(k - 2.5)^2 < 4*c for k >= 0", "Z3");
+  expect_twins("any c > 0", "c*(k - 3)*(k - 4) >= 0 for k >= 0", "c*(k - 3)*(k - 5) >= 0 for k >= 0",
+               "certificate");
+  expect_twins("any c > 0", "c/(k - 2.5)^2 <= 4*c for k >= 0", "c/(k - 2.5)^2 < 4*c for k >= 0",
+               "certificate");
 }
 
 BOOST_AUTO_TEST_CASE(bounded_ranges_are_subdivided) {
@@ -126,7 +128,7 @@ BOOST_AUTO_TEST_CASE(show_encloses_every_value_on_the_range) {
   const Interval value = last_of("any 0 <= a <= 2\nshow a*(1 - a)").value.value();
   BOOST_TEST(
       (value.contains(Rational(-2)) && value.contains(Rational(1, 4)) && value.width().to_double() < 2.26));
-  BOOST_TEST(says(last_of("any a >= 0\nshow a*(1 - a)").reason, "'a' has no bounded range"));
+  BOOST_TEST(says(last_of("any a >= 0\nshow a*(1 - a)").reason, "'a' was not shown to be bounded"));
   BOOST_TEST((last_of("any 0.1 <= a <= 0.11\nshow first k >= 0 where k*(1 + a) > 10").exact == 10));
   BOOST_TEST(says(last_of("any 1 <= a <= 2\nshow first k >= 0 where k*a > 10").reason, "not the same"));
   BOOST_TEST((last_of("any a\nshow 1/4").exact == Rational(1, 4)));

@@ -9,12 +9,13 @@ USES = {
     "formula": ["numeric"],
     "recurrence": ["formula"],
     "linalg": ["numeric"],
+    "certificate": ["formula", "linalg"],
     "problem": ["linalg"],
     "lemmas": ["recurrence"],
     "moments": ["recurrence", "problem"],
     "analysis": ["lemmas", "moments"],
     "io": ["numeric"],
-    "claims": ["recurrence", "io"],
+    "claims": ["recurrence", "certificate", "io"],
     "cli": ["analysis", "claims"],
 }
 LIB = Path(__file__).resolve().parents[2] / "lib"

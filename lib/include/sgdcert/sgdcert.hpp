@@ -9,6 +9,7 @@
 #include "sgdcert/claims/check.hpp"
 #include "sgdcert/claims/coq.hpp"
 #include "sgdcert/claims/curves.hpp"
+#include "sgdcert/claims/explain.hpp"
 #include "sgdcert/claims/statement.hpp"
 #include "sgdcert/formula/formula.hpp"
 #include "sgdcert/formula/parse.hpp"

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "claims/derivation.hpp"
 #include "claims/free_constants/free_constants.hpp"
 #include "claims/query.hpp"
 #include "numeric/real.hpp"
@@ -9,8 +10,15 @@
 namespace sgdcert {
 namespace {
 
+/// Of the effort, for certificates once intervals have not settled a claim.
+constexpr double certificate_share = 0.1;
+
 Finding with_fixed_constants(const Statement& statement, const Options& options) {
   Finding finding = query(statement, {}, options);
+  if (finding.verdict == Verdict::unknown && statement.kind == Statement::Kind::claim) {
+    Finding proof = free_constants::by_certificate(statement, with_effort(options, certificate_share));
+    if (proof.verdict == Verdict::proved) return proof;
+  }
   if (finding.verdict != Verdict::refuted || !statement.range) return finding;
   // The repair looks past the witness, where the formula may be undefined or out of reach. The refutation
   // stands without it.
@@ -33,6 +41,18 @@ Finding answer(const Statement& statement, const Options& options) {
 }
 
 }  // namespace
+
+std::shared_ptr<const Derivation> derivation_of(const Statement& statement, const Finding& finding) {
+  if (finding.derivation) return finding.derivation;
+  const FloatEnvironment environment;
+  const auto is_read = [&](const Formula& constant) { return statement.formula.depends_on(constant); };
+  if (statement.kind == Statement::Kind::claim && finding.verdict == Verdict::proved &&
+      std::ranges::none_of(statement.constants, is_read)) {
+    if (auto found = free_constants::by_certificate(statement, {.effort = certificate_share}).derivation)
+      return found;
+  }
+  throw Undecided("its proof has no certificate");
+}
 
 Finding check(const Statement& statement, const Options& options) {
   const FloatEnvironment environment;

@@ -20,8 +20,8 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
 
 void check_format(const Flag& flag, const Arguments& arguments) {
   static constexpr auto formats = std::to_array<std::string_view>(
-      {".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".eps", ".tiff", ".svg", ".html", ".csv", ".tsv",
-       ".json", ".jsonl", ".npy", ".xlsx", ".gz"});
+      {".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".eps", ".tiff", ".tex", ".svg", ".html", ".csv",
+       ".tsv", ".json", ".jsonl", ".npy", ".xlsx", ".gz"});
   std::string suffix = std::filesystem::path(arguments.flags.at(flag.name).front()).extension();
   for (char& c : suffix) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   if (suffix != flag.suffix && std::ranges::count(formats, suffix) > 0) {

@@ -55,6 +55,22 @@ inline std::vector<Formula> varying_reads(const Formula& formula) {
 /// The relations that a condition joins, in order.
 std::vector<Formula> relations_of(const Formula& condition);
 
+/// The sum or product that a running total's value stands for.
+struct Total {
+  Op op;
+  Formula variable;
+  Formula first;
+  Formula last;
+  Formula term;
+};
+/// Its variable has neither the index's name nor that of another variable.
+std::optional<Total> total_of(const Read& read, const std::string& index_name);
+
+/// With k + 2 in the place of k + 1 + 1, and the like.
+Formula with_merged_offsets(const Formula& formula);
+/// As `Formula::text`, with the user's name for the index, and cut only far later.
+std::string full_text(const Formula& formula, const std::string& index_name);
+
 /// right - left, for a relation.
 inline Formula slack_of(const Formula& relation) { return relation[1] - relation[0]; }
 

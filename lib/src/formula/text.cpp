@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formula/calculus.hpp"
 #include "formula/exact_operation.hpp"
 #include "formula/function_names.hpp"
 #include "sgdcert/numeric/decimal.hpp"
@@ -13,17 +14,21 @@ enum Binding { relation_level, sum_level, product_level, sign_level, power_level
 
 class Printer {
  public:
-  std::string finish() && { return text_.size() > max_length ? text_ + "..." : std::move(text_); }
+  // Shared parts can make the text exponentially longer than the formula, so it has a limit.
+  Printer(std::string index_name, std::size_t max_length)
+      : index_name_(std::move(index_name)), max_length_(max_length) {}
+
+  std::string finish() && { return text_.size() > max_length_ ? text_ + "..." : std::move(text_); }
 
   /// Brackets the formula if it binds less tightly than `least`.
   void print(const Formula& x, int least = relation_level) {
-    if (text_.size() > max_length) return;
+    if (text_.size() > max_length_) return;
     switch (x.op()) {
       case Op::number: return number(x.number()->text(), least);
       case Op::enclosed: text_ += to_text(x.enclosure()); return;
       case Op::pi: text_ += "pi"; return;
       case Op::variable:
-      case Op::recurrence: text_ += x.name(); return;
+      case Op::recurrence: text_ += x == Formula::index() ? index_name_ : x.name(); return;
       case Op::add: return infix(x, " + ", sum_level, least);
       case Op::subtract: return infix(x, " - ", sum_level, least);
       case Op::multiply: return infix(x, "*", product_level, least);
@@ -47,9 +52,6 @@ class Printer {
   }
 
  private:
-  // Shared parts can make the text exponentially longer than the formula.
-  static constexpr std::size_t max_length = 2000;
-
   static std::string_view name_of(Op op) {
     return std::ranges::find(function_names, op, &FunctionName::op)->name;
   }
@@ -99,23 +101,57 @@ class Printer {
   }
 
   void read(const Read& value) {
-    const auto& [sequence, index] = value;
-    const Formula& step = sequence.step();
-    if (sequence.given() != Given::running_total || step.operands().size() != 2)
-      return call(sequence.name(), {&index, 1});
-    const Formula j = Formula::variable("j");
-    const auto name = name_of(step.op() == Op::add ? Op::sum : Op::product);
-    if (name == sequence.name()) return total(name, j, sequence.first(), index - 1, step[1].at(j));
-    total(name, j, 1 - index, -sequence.first(), step[1].at(-j));
+    const auto parts = total_of(value, index_name_);
+    if (!parts) return call(value.sequence.name(), {&value.index, 1});
+    total(name_of(parts->op), parts->variable, parts->first, parts->last, parts->term);
   }
+
+  std::string index_name_;
+  std::size_t max_length_;
 
   std::string text_;
 };
 
 }  // namespace
 
+std::optional<Total> total_of(const Read& read, const std::string& index_name) {
+  const auto& [sequence, index] = read;
+  const Formula& step = sequence.step();
+  if (sequence.given() != Given::running_total || step.operands().size() != 2) return {};
+  const std::vector<Formula> others = read.formula().variables();
+  std::string name = "j";
+  while (name == index_name || std::ranges::count(others, name, &Formula::name) > 0)
+    name = name == "j" ? "i" : name + "i";
+  const Formula j = Formula::variable(name);
+  const Formula last = index.op() == Op::add && index[1] == 1 ? index[0] : with_merged_offsets(index - 1);
+  const Op op = step.op() == Op::add ? Op::sum : Op::product;
+  if (sequence == running_total(op, sequence.first(), step[1]))
+    return Total{op, j, sequence.first(), last, step[1].at(j)};
+  return Total{op, j, 1 - index, -sequence.first(), step[1].at(-j)};
+}
+
+Formula with_merged_offsets(const Formula& formula) {
+  const auto is_offset = [](const Formula& x) {
+    return (x.op() == Op::add || x.op() == Op::subtract) && x[1].number();
+  };
+  std::vector<std::pair<Formula, Formula>> merged;
+  for (const Formula& x :
+       parts_of(formula, [&](const Formula& x) { return x.line() && is_offset(x) && is_offset(x[0]); })) {
+    const auto& [slope, offset] = *x.line();
+    merged.emplace_back(x,
+                        offset < 0 ? slope * Formula::index() - -offset : slope * Formula::index() + offset);
+  }
+  return formula.replace(merged);
+}
+
+std::string full_text(const Formula& formula, const std::string& index_name) {
+  Printer printer(index_name, 1'000'000);
+  printer.print(formula);
+  return std::move(printer).finish();
+}
+
 std::string Formula::text() const {
-  Printer printer;
+  Printer printer(index().name(), 2000);
   printer.print(*this);
   return std::move(printer).finish();
 }

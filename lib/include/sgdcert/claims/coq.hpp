@@ -13,8 +13,8 @@ struct CoqFile {
   std::vector<std::string> left_out;  ///< Each statement that has no theorem, and why. The text says so too.
 };
 
-/// A theorem and its proof for each statement that was proved or refuted and is about a rational recurrence
-/// with fixed constants. `findings` are those of `check`, one for each statement.
+/// A theorem and its proof for each statement that has certificates, or is decided and about a rational
+/// recurrence with fixed constants. `findings` are those of `check`, one for each statement.
 CoqFile to_coq(const std::vector<Statement>& statements, const std::vector<Finding>& findings);
 
 }  // namespace sgdcert

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <memory>
 #include "sgdcert/numeric/errors.hpp"
 #include "sgdcert/numeric/interval.hpp"
 
@@ -26,6 +27,8 @@ struct Witness {
   std::size_t relation = 0;  ///< The one with these sides, among those that the condition joins.
 };
 
+struct Derivation;
+
 /// What is known about one statement or one quantity. A quantity that was enclosed counts as proved.
 struct Finding {
   std::string statement;
@@ -45,6 +48,9 @@ struct Finding {
   /// A statistical test. Its verdict is shown as `passed` or `failed`, since it proves nothing.
   bool is_statistical = false;
   bool is_upper_bound = false;  ///< A theorem's. Only the upper end of its value says anything of the truth.
+  /// The certificates of a proof that has them, for `explain`, `to_latex` and `to_coq`.
+  std::shared_ptr<const Derivation> derivation;
+  std::string explanation;  ///< If it is set, as `--explain` does, the writers show it.
 };
 
 /// A quantity that has no number here, such as a bound whose hypothesis fails.

@@ -24,6 +24,8 @@ struct Options {
   /// Called now and then during long work, with the share that is done.
   std::function<void(double)> progress;
   Stepping stepping = Stepping::jumps;
+  /// Accepts Z3's word for a part of a proof that has no certificate. The method then says so.
+  bool trust_z3 = false;
   /// Once a stop is requested, from any thread, work ends as if its budget had run out.
   std::stop_token stop;
   /// The library sets this on the calls that it makes itself, so that they draw on their caller's budget.

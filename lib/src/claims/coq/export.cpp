@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "claims/coq/certificate_proof.hpp"
 #include "claims/coq/problem.hpp"
 #include "numeric/real.hpp"
 #include "sgdcert/claims/coq.hpp"
@@ -14,7 +15,12 @@ constexpr const char* checker_source =
 #include "checker.v.inc"
     ;
 
-std::string theorem_for(const std::string& name, const Statement& statement, const Finding& finding) {
+constexpr const char* laws_source =
+#include "laws.v.inc"
+    ;
+
+/// For fixed constants, by stepping in rationals and an envelope.
+std::string stepped_theorem(const std::string& name, const Statement& statement, const Finding& finding) {
   const coq::Problem problem = coq::problem_of(statement);
   if (finding.verdict == Verdict::unknown) throw Undecided("its verdict is unknown");
   if (finding.verdict == Verdict::proved)
@@ -23,6 +29,32 @@ std::string theorem_for(const std::string& name, const Statement& statement, con
   const std::string where = k ? fmt::format(" at {} = {}", statement.index_name, k->get_str()) : "";
   return coq::comment("It fails" + where + ", so this is its negation.") +
          coq::theorem(name, problem, statement.index_name, refute(problem, k));
+}
+
+struct Preludes {
+  bool has_checker = false;
+  bool has_laws = false;
+};
+
+std::string theorem_for(const std::string& name, const Statement& statement, const Finding& finding,
+                        Preludes& preludes) {
+  std::shared_ptr<const Derivation> derivation = finding.derivation;
+  try {
+    if (!derivation) {
+      std::string text = stepped_theorem(name, statement, finding);
+      preludes.has_checker = true;
+      return text;
+    }
+  } catch (const Undecided& cause) {
+    try {
+      derivation = derivation_of(statement, finding);
+    } catch (const Undecided&) {
+      throw Undecided(cause.what());
+    }
+  }
+  std::string text = coq::theorem(name, statement, *derivation);
+  preludes.has_laws = true;
+  return text;
 }
 
 std::string heading_of(const Statement& statement) {
@@ -35,8 +67,8 @@ std::string heading_of(const Statement& statement) {
 CoqFile to_coq(const std::vector<Statement>& statements, const std::vector<Finding>& findings) {
   if (statements.size() != findings.size()) throw std::invalid_argument("each statement needs its finding");
   const FloatEnvironment environment;
-  CoqFile file{coq::comment("Written by sgdcert. Check it with coqc. The theorems are at the end.") + "\n" +
-               checker_source + "\nImport Checker.\n"};
+  CoqFile file;
+  Preludes preludes;
   std::map<std::size_t, int> uses_of_line;
   for (std::size_t position = 0; position < statements.size(); ++position) {
     const Statement& statement = statements[position];
@@ -50,7 +82,7 @@ CoqFile to_coq(const std::vector<Statement>& statements, const std::vector<Findi
     };
     file.text += "\n" + coq::comment(heading_of(statement));
     try {
-      file.text += theorem_for(name, statement, findings[position]);
+      file.text += theorem_for(name, statement, findings[position], preludes);
       file.theorems.push_back(name);
     } catch (const Undecided& cause) {
       leave_out(cause);
@@ -58,6 +90,10 @@ CoqFile to_coq(const std::vector<Statement>& statements, const std::vector<Findi
       leave_out(limit);
     }
   }
+  file.text = coq::comment("Written by sgdcert. Check it with coqc. The theorems are at the end.") + "\n" +
+              (preludes.has_laws ? laws_source : "") + (preludes.has_checker ? checker_source : "") + "\n" +
+              (preludes.has_laws ? "Import Laws.\n" : "") +
+              (preludes.has_checker ? "Import Checker.\n" : "") + file.text;
   return file;
 }
 

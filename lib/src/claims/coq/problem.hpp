@@ -54,6 +54,9 @@ Certificate certify(const Problem& problem);
 /// `k` is where the claim fails, unless it is at a point.
 Refutation refute(const Problem& problem, const std::optional<Integer>& k);
 
+/// No keyword or name in a theorem is one letter, but for a few capitals, and none ends in a prime.
+std::string identifier(const std::string& name, const char* fallback);
+
 /// A comment that holds any text.
 std::string comment(std::string_view text);
 

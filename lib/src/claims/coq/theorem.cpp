@@ -11,14 +11,6 @@
 namespace sgdcert::coq {
 namespace {
 
-/// No keyword or name in a theorem is one letter, but for R and Z, and none ends in a prime.
-std::string identifier(const std::string& name, const char* fallback) {
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  const auto is_plain = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; };
-  if (name.empty() || !is_letter(name[0]) || !std::ranges::all_of(name, is_plain)) return fallback;
-  return name.size() == 1 && name != "R" && name != "Z" ? name : name + "'";
-}
-
 const char* rule_text(Rule rule) { return rule == Rule::Equal ? "Equal" : "AtMost"; }
 
 std::string relation_text(Rule rule, const std::string& value, const Formula& bound, const std::string& k,
@@ -79,6 +71,13 @@ std::string certificate_text(const Certificate& certificate) {
 constexpr const char* computation = "  vm_cast_no_check (eq_refl true).\nQed.\n";
 
 }  // namespace
+
+std::string identifier(const std::string& name, const char* fallback) {
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  const auto is_plain = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; };
+  if (name.empty() || !is_letter(name[0]) || !std::ranges::all_of(name, is_plain)) return fallback;
+  return name.size() == 1 && name != "R" && name != "Z" && name != "I" ? name : name + "'";
+}
 
 std::string comment(std::string_view text) {
   // Comments nest, and a quote opens a string even inside one.

@@ -1,15 +1,15 @@
 #pragma once
 
-// Z3 decides polynomial relations only. Any other part of a formula is an atom: an unknown of which some
-// true facts are stated. That loses proofs, and makes none.
+// Z3 decides polynomial relations only. Any other part of a formula is an unknown, of which it is told the
+// certificates' laws.
 
 #include <array>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "certificate/laws.hpp"
 #include "numeric/budget.hpp"
-#include "sgdcert/formula/formula.hpp"
 
 namespace sgdcert::free_constants {
 
@@ -19,14 +19,9 @@ struct Rule {
   Formula then;
 };
 
-/// Each rule slows Z3, so they come in tiers: signs, square roots and whole steps of an exponent; then
-/// monotonicity and the tangents of convex and concave functions; then bounds of higher order.
-using RuleTiers = std::array<std::vector<Rule>, 3>;
+using RuleTiers = std::array<std::vector<Rule>, certificate::last_tier + 1>;
 
 RuleTiers rules_for(const std::vector<Formula>& atoms);
-
-/// Whether the formula is a whole number at every whole index, by its shape.
-bool is_evidently_whole(const Formula& formula);
 
 using Ends = std::pair<Rational, Rational>;
 

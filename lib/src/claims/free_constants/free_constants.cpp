@@ -11,6 +11,8 @@
 namespace sgdcert::free_constants {
 namespace {
 
+using certificate::Depth;
+
 constexpr const char* contradiction = "no values of the constants satisfy the assumptions";
 constexpr std::size_t most_suspects = 8;
 constexpr std::size_t first_sample_count = 3;
@@ -28,31 +30,33 @@ Point require_member(const Region& region) {
 
 class ClaimSearch {
  public:
-  ClaimSearch(const Statement& statement, const Region& region, Instances& instances, Solver& solver,
+  ClaimSearch(const Statement& statement, const Region& region, Instances& instances, Prover& prover,
               Budget& budget)
-      : statement_(statement), region_(region), instances_(instances), solver_(solver), budget_(budget) {}
+      : statement_(statement), region_(region), instances_(instances), prover_(prover), budget_(budget) {}
 
   /// Unknown, with no reason, if `instances` has the answer.
   Finding run() {
-    // A checked counter-example outranks Z3's word, so a few are tried before it is asked.
-    try_samples(first_sample_count, 0.05);
+    if (induct(Depth::quick, 0.06, 0.15)) return proof_;
+    try_samples(first_sample_count, 0.2);
     if (instances_.refutation()) return {};
-    if (ask_solver(0.06, 0.25)) return instances_.error() ? Finding{} : proof_;
-    try_samples(sample_count, 0.55);
+    if (induct(Depth::thorough, 0.06, 0.35)) return instances_.error() ? Finding{} : proof_;
+    try_samples(sample_count, 0.6);
     if (is_settled()) return {};
 
     std::string advice;
-    try {
-      budget_.allow_up_to(may_need_more_ ? 0.75 : 1);
-      return prove_by_subdivision(region_.box_around(instances_.constants()), region_, instances_, budget_);
-    } catch (const Undecided& cause) {
-      advice = cause.what();
+    budget_.allow_up_to(may_need_more_ ? 0.75 : 1);
+    if (const auto box = bounded_box()) {
+      try {
+        return prove_by_subdivision(*box, region_, instances_, budget_);
+      } catch (const Undecided& cause) {
+        advice = std::string("; ") + cause.what();
+      }
     }
     const bool ran_out = budget_.spare() <= 0;
-    if (may_need_more_ && ask_solver(0.4, 0.9)) return proof_;
+    if (may_need_more_ && induct(Depth::thorough, 0.4, 0.9)) return proof_;
     if (is_settled()) return {};
     if (may_need_more_ && !ran_out) advice += "; try a larger --effort";
-    throw Undecided(obstacle_ + ", and no counter-example was found; " + advice);
+    throw Undecided(obstacle_ + ", and no counter-example was found" + advice);
   }
 
  private:
@@ -63,18 +67,24 @@ class ClaimSearch {
     }
   }
 
+  std::optional<Box> bounded_box() const {
+    try {
+      return region_.box_around(instances_.constants());
+    } catch (const Undecided&) {
+      return {};
+    }
+  }
+
   bool is_settled() const { return instances_.refutation() || instances_.error(); }
 
   /// Both are shares of the whole allowance: for one query, and for all work so far.
-  bool ask_solver(double share, double ceiling) {
+  bool induct(Depth depth, double share, double ceiling) {
     budget_.allow_up_to(ceiling);
-    Induction induction(region_, solver_, budget_, share * budget_.search_allowance());
-    if (induction.prove(statement_.formula, statement_.range)) {
-      proof_ = {.verdict = Verdict::proved, .method = induction.account()};
-      return true;
-    }
+    Induction induction(region_, prover_, budget_, depth, share * budget_.search_allowance());
+    proof_ = induction.prove(statement_);
+    if (proof_.verdict == Verdict::proved) return true;
     budget_.allow_up_to(std::min(1.0, ceiling + 0.3));
-    obstacle_ = induction.account();
+    obstacle_ = proof_.reason;
     may_need_more_ = induction.ran_out();
     // The last failures of the first attempt are of the deepest cases, which are real; later ones are of
     // guesses.
@@ -88,7 +98,7 @@ class ClaimSearch {
   const Statement& statement_;
   const Region& region_;
   Instances& instances_;
-  Solver& solver_;
+  Prover& prover_;
   Budget& budget_;
   Finding proof_;
   std::string obstacle_;
@@ -119,9 +129,9 @@ void require_consistent(const std::vector<Assumption>& assumptions, const Option
       }
     }
     Budget budget(options);
-    Solver solver(budget);
+    Prover prover(budget);
     try {
-      return Region(constants, conditions, solver, budget).member().kind != Solution::Kind::none;
+      return Region(constants, conditions, prover, budget).member().kind != Solution::Kind::none;
     } catch (const Undecided&) {
       return true;
     }
@@ -135,9 +145,9 @@ Finding for_all_constants(const Statement& statement, const Options& options,
                           const std::function<Finding()>& fixed) {
   const WorkingPrecision precision(64);
   Budget budget(options);
-  Solver solver(budget);
+  Prover prover(budget);
   const auto [region, others] =
-      Region::split(relevant_part(statement), statement.constants, statement.assumptions, solver, budget);
+      Region::split(relevant_part(statement), statement.constants, statement.assumptions, prover, budget);
   const Point other_values = require_member(others);
   if (region.constants().empty()) return fixed();
   const auto is_read = [&](const Formula& constant) { return statement.formula.depends_on(constant); };
@@ -145,11 +155,12 @@ Finding for_all_constants(const Statement& statement, const Options& options,
     // Only linked lines have free constants, and a proof needs none of those.
     if (Finding finding = fixed(); finding.verdict == Verdict::proved) return finding;
   }
-  require_member(region);
+  const bool has_rational_member =
+      !require_member(region).empty() && (others.constants().empty() || !other_values.empty());
 
   Instances instances(statement, region, budget);
   Finding finding = statement.kind == Statement::Kind::claim
-                        ? ClaimSearch(statement, region, instances, solver, budget).run()
+                        ? ClaimSearch(statement, region, instances, prover, budget).run()
                         : enclose_for_all(region, instances, budget);
   if (const auto& refutation = instances.refutation()) {
     finding = *refutation;
@@ -159,7 +170,23 @@ Finding for_all_constants(const Statement& statement, const Options& options,
     }
   } else if (const auto& error = instances.error()) {
     throw InputError(*error + "; exclude such values with 'assume'");
+  } else if (!has_rational_member) {
+    finding.notes.emplace_back(
+        "no rational constants were found that satisfy the assumptions; that others do is Z3's word");
   }
+  if (finding.verdict == Verdict::proved && !finding.derivation && prover.has_trusted_z3())
+    finding.method += ", on Z3's word";
+  return finding;
+}
+
+Finding by_certificate(const Statement& statement, const Options& options) {
+  const WorkingPrecision precision(64);
+  Budget budget(options);
+  Prover prover(budget);
+  const Region nothing({}, {}, prover, budget);
+  Finding finding =
+      Induction(nothing, prover, budget, Depth::thorough, 0.25 * budget.search_allowance()).prove(statement);
+  if (finding.verdict == Verdict::proved && !finding.derivation) finding.method += ", on Z3's word";
   return finding;
 }
 

@@ -13,4 +13,7 @@ void require_consistent(const std::vector<Assumption>& assumptions, const Option
 Finding for_all_constants(const Statement& statement, const Options& options,
                           const std::function<Finding()>& fixed);
 
+/// Tries certificates alone, on a claim that reads no free constant.
+Finding by_certificate(const Statement& statement, const Options& options);
+
 }  // namespace sgdcert::free_constants

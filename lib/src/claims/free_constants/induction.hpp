@@ -1,36 +1,38 @@
 #pragma once
 
-// Proves a claim for all constants by induction, with each part decided by Z3.
+// Proves a claim for all constants by induction, with a certificate for each part.
 
 #include <string>
 
+#include "claims/derivation.hpp"
 #include "claims/free_constants/region.hpp"
-#include "claims/free_constants/window.hpp"
-#include "recurrence/goals.hpp"
 
 namespace sgdcert::free_constants {
 
 class Induction {
  public:
-  /// Each query may spend `work`.
-  Induction(const Region& region, Solver& solver, Budget& budget, double work)
-      : region_(region), solver_(solver), budget_(budget), work_(work) {}
+  /// Each question may spend `work`.
+  Induction(const Region& region, Prover& prover, Budget& budget, certificate::Depth depth, double work)
+      : region_(region), prover_(prover), budget_(budget), depth_(depth), work_(work) {}
 
-  /// True only if the condition is defined and holds, and every family that it reads has a member.
-  bool prove(const Formula& condition, const std::optional<Range>& range);
+  /// Proved only if the claim is defined and holds, and every family that it reads has a member. Otherwise
+  /// the reason is the first thing that stood in the way.
+  Finding prove(const Statement& statement);
 
-  /// After a proof: how it went. Otherwise: the first thing that stood in its way.
-  const std::string& account() const { return account_; }
   /// Whether more work might have found a proof.
   bool ran_out() const { return ran_out_; }
   /// Where parts of the proof failed, in order.
   const std::vector<Point>& suspects() const { return suspects_; }
 
  private:
+  using Part = Derivation::Part;
+  using Pieces = std::vector<Derivation::Piece>;
+
   bool prove_at_point(const Formula& condition);
   bool prove_on_range(const Formula& condition, const Range& range);
+  bool prove_directly(std::optional<Part> part, const char* method);
   bool induct(const Formula& condition, const Range& range);
-  bool shows_cases(const Formula& condition, Integer& next, const Integer& last);
+  bool show_cases(const Formula& condition, const Range& range, std::vector<Part>& cases);
   bool induct_with_margin(const Formula& condition, const Range& range);
   std::optional<Formula> with_signs(const Formula& condition) const;
 
@@ -39,26 +41,30 @@ class Induction {
   void admit_family(const Sequence& family, const Range& steps);
   void admit_sequence(const Sequence& recurrence, const Range& steps);
 
-  void require(const Goal& goal, const std::string& what);
-  /// As `holds`, and keeps what a failure tells.
-  bool shows(const Goal& goal, const std::string& what);
-  Solution counter_example(const Goal& goal);
-  Solution at_whole_index(const std::vector<Formula>& facts, const Formula& goal, const Range& range,
-                          int& splits);
-  Solution ask(const std::vector<Formula>& facts, const Formula& goal);
-  bool holds(const Goal& goal) { return counter_example(goal).kind == Solution::Kind::none; }
+  void require(const Sequence& sequence, const Goal& goal, const std::string& what);
+  /// As `attempt`, and keeps what a failure tells.
+  std::optional<Part> show(const Goal& goal, const std::string& what);
+  std::optional<Part> attempt(const Goal& goal);
+  std::string obstacle(const std::string& what) const;
+  /// Adds to the pieces, and leaves the answer to the last question in `answer_`.
+  bool cover(const Goal& goal, Pieces& pieces, int& splits);
 
   const Region& region_;
-  Solver& solver_;
+  Prover& prover_;
   Budget& budget_;
+  certificate::Depth depth_;
   double work_;
 
+  std::string index_name_;
   Invariants invariants_;
   std::unordered_map<Sequence, LastIndex> admitted_up_to_;
+  Derivation derivation_;
+  std::string method_;
+  std::string reason_;
   std::vector<Point> suspects_;
-  std::string account_;
+  Answer answer_;
   bool ran_out_ = false;
-  bool was_undecided_ = false;  ///< Of the last call to `shows`.
+  bool rests_on_z3_ = false;
 };
 
 }  // namespace sgdcert::free_constants

@@ -7,6 +7,7 @@
 #include <random>
 #include <unordered_set>
 
+#include "certificate/values.hpp"
 #include "formula/calculus.hpp"
 #include "recurrence/families/family_reads.hpp"
 #include "recurrence/queries/scanner.hpp"
@@ -45,11 +46,11 @@ std::vector<std::pair<Formula, Formula>> values_in(const Box& box) {
   return values;
 }
 
-Region::Region(std::vector<Formula> constants, std::vector<Formula> assumptions, Solver& solver,
+Region::Region(std::vector<Formula> constants, std::vector<Formula> assumptions, Prover& prover,
                Budget& budget)
     : constants_(std::move(constants)),
       assumptions_(std::move(assumptions)),
-      solver_(solver),
+      prover_(prover),
       budget_(budget) {
   for (const Formula& constant : constants_) limits_[constant];
   for (const Formula& assumption : assumptions_) {
@@ -68,7 +69,7 @@ Region::Region(std::vector<Formula> constants, std::vector<Formula> assumptions,
 }
 
 std::pair<Region, Region> Region::split(const Formula& formula, const std::vector<Formula>& constants,
-                                        const std::vector<Formula>& assumptions, Solver& solver,
+                                        const std::vector<Formula>& assumptions, Prover& prover,
                                         Budget& budget) {
   std::unordered_set<Formula> tied;
   const auto tie = [&](const Formula& x) { std::ranges::copy(x.variables(), inserter(tied, tied.end())); };
@@ -88,9 +89,33 @@ std::pair<Region, Region> Region::split(const Formula& formula, const std::vecto
       std::erase_if(all, [&](const Formula& x) { return is_tied(x) != wanted; });
       return all;
     };
-    return Region(select(constants), select(assumptions), solver, budget);
+    return Region(select(constants), select(assumptions), prover, budget);
   };
   return {part(true), part(false)};
+}
+
+std::vector<Formula> Region::implicit_hypotheses() const {
+  std::vector<Formula> hypotheses;
+  std::unordered_set<Formula> seen;
+  for (std::vector<Formula> open = assumptions_; !open.empty();) {
+    const Formula part = open.back();
+    open.pop_back();
+    if (part.op() >= Op::choose || !seen.insert(part).second) continue;
+    open.insert(open.end(), part.operands().begin(), part.operands().end());
+    // A power has several ways to be defined. For the rest, the last choice is the weakest.
+    if (part.op() == Op::power && !certificate::small_exponent(part)) continue;
+    for (const auto& choices : certificate::domain_of(part)) {
+      if (!choices.back().is_constant()) hypotheses.push_back(choices.back());
+    }
+  }
+  return hypotheses;
+}
+
+certificate::Question Region::question(const Formula& goal) const {
+  certificate::Question question{constants_, implicit_hypotheses(), goal};
+  for (const Formula& assumption : assumptions_)
+    std::ranges::copy(relations_of(assumption), std::back_inserter(question.hypotheses));
+  return question;
 }
 
 // From slope * c + intercept >= 0, where the other constants in it have ranges already.
@@ -131,11 +156,12 @@ Box Region::box_around(const std::vector<Formula>& constants) const {
 
 Rational Region::upper_limit(const Formula& x, const std::string& name) const {
   const auto is_limit = [&](const Rational& limit) {
-    return solver_.solve(assumptions_, x <= limit, budget_.search_allowance() / 200).kind ==
-           Solution::Kind::none;
+    return prover_
+               .decide(question(x <= limit), certificate::Depth::thorough, budget_.search_allowance() / 200)
+               .kind == Solution::Kind::none;
   };
   Rational best = 1 << 30;
-  if (!is_limit(best)) throw Undecided(fmt::format("'{}' has no bounded range to subdivide", name));
+  if (!is_limit(best)) throw Undecided(fmt::format("'{}' was not shown to be bounded", name));
   for (const int limit : {1 << 20, 1 << 10, 64, 16, 4, 2, 1, 0}) {
     if (!is_limit(limit)) break;
     best = limit;
@@ -171,11 +197,14 @@ Solution Region::member(const Box& box) const {
   if (admits(point)) return {Solution::Kind::found, point};
   if (is_excluded(box)) return {Solution::Kind::none};
 
-  std::vector<Formula> facts = assumptions_;
+  certificate::Question is_empty = question(certificate::falsehood());
   for (const auto& [constant, ends] : box)
-    facts.push_back(both(constant >= ends.first, constant <= ends.second));
-  const Solution solution =
-      solver_.solve(facts, {}, budget_.search_allowance() * (box.empty() ? 0.2 : 0.005));
+    is_empty.hypotheses.insert(is_empty.hypotheses.end(), {constant >= ends.first, constant <= ends.second});
+  const double work = budget_.search_allowance() * (box.empty() ? 0.2 : 0.005);
+  Solution solution = prover_.decide(is_empty, certificate::Depth::quick, work);
+  for (const auto& [constant, value] : solution.point) point[constant] = value;
+  if (solution.kind == Solution::Kind::found && admits(point)) return {Solution::Kind::found, point};
+  solution = prover_.decide(is_empty, certificate::Depth::thorough, work);
   if (solution.kind == Solution::Kind::none) return {Solution::Kind::none};
   for (const auto& [constant, value] : solution.point) point[constant] = value;
   if (admits(point)) return {Solution::Kind::found, point};

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "claims/free_constants/atoms.hpp"
-#include "claims/free_constants/solver.hpp"
+#include "claims/free_constants/prover.hpp"
 #include "sgdcert/recurrence/queries.hpp"
 
 namespace sgdcert::free_constants {
@@ -20,19 +20,22 @@ std::vector<std::pair<Formula, Formula>> values_in(const Box& box);
 
 class Region {
  public:
-  Region(std::vector<Formula> constants, std::vector<Formula> assumptions, Solver& solver, Budget& budget);
+  Region(std::vector<Formula> constants, std::vector<Formula> assumptions, Prover& prover, Budget& budget);
 
   /// The constants that the formula reads and those that assumptions tie to them, and then all the rest.
   static std::pair<Region, Region> split(const Formula& formula, const std::vector<Formula>& constants,
-                                         const std::vector<Formula>& assumptions, Solver& solver,
+                                         const std::vector<Formula>& assumptions, Prover& prover,
                                          Budget& budget);
 
   const std::vector<Formula>& constants() const { return constants_; }
-  const std::vector<Formula>& assumptions() const { return assumptions_; }
+  /// What the assumptions need in order to be defined, where that is one relation.
+  std::vector<Formula> implicit_hypotheses() const;
+  /// Whether the goal follows from the assumptions.
+  certificate::Question question(const Formula& goal) const;
 
   /// Whether our own engine shows that the point, which has every constant, meets every assumption.
   bool admits(const Point& point) const;
-  /// `found` only if there certainly is a member in the box. The point is one, or else is empty.
+  /// `found` with a point that is a member in the box, or with none if only Z3 says that there is one.
   Solution member(const Box& box = {}) const;
   /// Some members that are short to write, always the same. Those at the ends of ranges are among them.
   std::vector<Point> samples(std::size_t count) const;
@@ -56,7 +59,7 @@ class Region {
   std::vector<Formula> constants_;
   std::vector<Formula> assumptions_;
   std::unordered_map<Formula, Limits> limits_;
-  Solver& solver_;
+  Prover& prover_;
   Budget& budget_;
 };
 

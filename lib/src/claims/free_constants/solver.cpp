@@ -40,8 +40,6 @@ constexpr auto strategies = std::to_array<Strategy>({{true, true, 0},
                                                      {true, true, 8},
                                                      {true, true, 9},
                                                      {true, true, 10}});
-/// Z3 4.8.12 has answered a wrong "unsat" under one order of the unknowns, so that takes this many orders.
-constexpr std::size_t agreeing_orders = 3;
 
 Rational rational_of(const z3::expr& value) {
   constexpr unsigned digits = 12;
@@ -57,7 +55,8 @@ class Solver::Session {
 
   struct Question {
     const std::vector<Formula>& facts;
-    const std::optional<Formula>& goal;
+    const Formula& goal;
+    std::size_t orders;
     std::size_t tier = 0;       ///< The rules up to this tier are stated.
     std::size_t last_tier = 0;  ///< The last that has any. Set by `attempt`.
   };
@@ -72,7 +71,7 @@ class Solver::Session {
         Solution solution =
             attempt(question, strategy, std::min(share * work / strategies.size(), budget_.spare()));
         if (solution.kind == Solution::Kind::none) unsatisfiable_in.insert(strategy.shuffle);
-        if (solution.kind == Solution::Kind::found || unsatisfiable_in.size() == agreeing_orders)
+        if (solution.kind == Solution::Kind::found || unsatisfiable_in.size() == question.orders)
           return solution;
       }
     }
@@ -112,7 +111,7 @@ class Solver::Session {
 
   static void state(Question& question, Encoding& encoding, z3::solver& solver) {
     for (const Formula& fact : question.facts) solver.add(encoding.holds(fact));
-    if (question.goal) solver.add(!encoding.holds(*question.goal));
+    solver.add(!encoding.holds(question.goal));
     // The rules for an atom bring in the atoms of its operands.
     for (std::size_t covered = 0; covered < encoding.atoms().size();) {
       const std::vector<Formula> atoms = encoding.atoms();
@@ -153,12 +152,13 @@ class Solver::Session {
 Solver::Solver(Budget& budget) : budget_(budget) {}
 Solver::~Solver() = default;
 
-Solution Solver::solve(const std::vector<Formula>& facts, const std::optional<Formula>& goal, double work) {
+Solution Solver::solve(const std::vector<Formula>& facts, const Formula& goal, double work,
+                       std::size_t orders) {
   // Z3 may change the rounding mode.
   const FloatEnvironment environment;
   if (!session_) session_ = std::make_unique<Session>(budget_);
   try {
-    for (Session::Question question{facts, goal};; ++question.tier) {
+    for (Session::Question question{facts, goal, orders};; ++question.tier) {
       Solution solution = session_->solve(question, work);
       if (solution.kind != Solution::Kind::found && question.tier > 0) return solution;
       if (solution.kind == Solution::Kind::none || question.tier >= question.last_tier) return solution;

@@ -32,9 +32,9 @@ class Solver {
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 
-  /// Looks for a point at which every fact is defined and true, and the goal, if there is one, is undefined
-  /// or false. Spends about `work` at most.
-  Solution solve(const std::vector<Formula>& facts, const std::optional<Formula>& goal, double work);
+  /// Looks for a point at which every fact is defined and true, and the goal is undefined or false. Spends
+  /// about `work` at most. It answers `none` once so many orders of the unknowns agree.
+  Solution solve(const std::vector<Formula>& facts, const Formula& goal, double work, std::size_t orders);
 
  private:
   class Session;

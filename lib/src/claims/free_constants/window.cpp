@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "claims/free_constants/atoms.hpp"
+#include "certificate/values.hpp"
 #include "formula/calculus.hpp"
 #include "recurrence/engine/engine.hpp"
 #include "recurrence/families/family_reads.hpp"
@@ -39,7 +39,7 @@ class TotalRemover {
       return running_total(f.op(), first, term.replace(variable, Formula::index()))(last + 1);
     }
     const Formula length = last - first;
-    if (!is_evidently_whole(first) || !length.number() || !length.number()->is_integer() ||
+    if (!certificate::is_evidently_whole(first) || !length.number() || !length.number()->is_integer() ||
         *length.number() >= Window::reach) {
       throw Undecided(fmt::format("{} is not a running total from a fixed index", f.text()));
     }
@@ -115,45 +115,35 @@ void Window::cover(const Formula& formula) {
 Formula Window::resolve(const Formula& formula) {
   std::vector<std::pair<Formula, Formula>> replacements;
   for (const Formula& read : open_reads(formula)) {
-    if (!values_.contains(read)) values_.emplace(read, value_of(read));
-    replacements.emplace_back(read, values_.at(read));
+    const Formula::Line& position = position_of(read);
+    const Formula plain =
+        Read(read).sequence(position.slope == 0 ? position.intercept : Formula::index() + position.intercept);
+    if (std::ranges::count(unknowns_, plain) == 0) add_unknown(plain);
+    replacements.emplace_back(read, plain);
   }
   return formula.replace(replacements);
 }
 
-Formula Window::value_of(const Formula& read) {
-  const Sequence recurrence = Read(read).sequence;
-  const Formula::Line& position = position_of(read);
-  const Integer n = position.intercept.numerator();
-  const Formula plain = position.slope == 0 ? Formula(n) : Formula::index() + n;
-  if (!(Read(read).index == plain)) return resolve(recurrence(plain));
-  if (position.slope == 0 && n <= start_of(recurrence)) {
-    if (n < start_of(recurrence) && recurrence.given() != Given::running_total) {
-      throw Undecided(fmt::format("{} is read before its start", recurrence.name()));
+void Window::add_unknown(const Formula& read) {
+  using Origin = GivenFact::Origin;
+  const auto [sequence, index] = Read(read);
+  const bool is_fixed = position_of(read).slope == 0;
+  const Integer n = position_of(read).intercept.numerator();
+  if (is_fixed && n <= start_of(sequence)) {
+    if (n < start_of(sequence) && sequence.given() != Given::running_total) {
+      throw Undecided(fmt::format("{} is read before its start", sequence.name()));
     }
-    const Formula start = resolve(recurrence.start());
-    return recurrence.given() == Given::at_most_at_start ? value_up_to(recurrence, start) : start;
+    const Formula start = resolve(sequence.start());
+    facts_.push_back({Origin::start, read,
+                      sequence.given() == Given::at_most_at_start ? read <= start : equal(read, start)});
+  } else if (is_fixed ? is_within_reach(read) : n != offsets_.at(sequence).lowest) {
+    const Formula step = resolve(sequence.step_from(sequence(index - 1), index - 1));
+    facts_.push_back({Origin::step, read, sequence.is_family() ? read <= step : equal(read, step)});
   }
-  if (position.slope == 0 ? !is_within_reach(read) : n == offsets_.at(recurrence).lowest) {
-    return unknown_value(recurrence);
-  }
-  const Formula step = resolve(recurrence.step_from(recurrence(plain - 1), plain - 1));
-  return recurrence.is_family() ? value_up_to(recurrence, step) : step;
-}
-
-Formula Window::unknown_value(const Sequence& recurrence) {
-  Formula value = Formula::variable(recurrence.name());
-  if (recurrence.is_family()) facts_.push_back(value >= 0);
-  if (const auto known = invariants_.find(recurrence); known != invariants_.end()) {
-    facts_.push_back(known->second.replace(recurrence.state(), value));
-  }
-  return value;
-}
-
-Formula Window::value_up_to(const Sequence& recurrence, const Formula& bound) {
-  Formula value = unknown_value(recurrence);
-  facts_.push_back(value <= bound);
-  return value;
+  unknowns_.push_back(read);
+  if (sequence.is_family()) facts_.push_back({Origin::sign, read, read >= 0});
+  if (const auto known = invariants_.find(sequence); known != invariants_.end())
+    facts_.push_back({Origin::invariant, read, known->second.replace(sequence.state(), read)});
 }
 
 }  // namespace sgdcert::free_constants

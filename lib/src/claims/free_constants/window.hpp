@@ -22,6 +22,15 @@ std::vector<Formula> open_reads(const Formula& formula);
 const Formula::Line& position_of(const Formula& read);
 Integer start_of(const Sequence& recurrence);
 
+/// What the `given` lines, or an invariant, say of one value.
+struct GivenFact {
+  enum class Origin { start, step, sign, invariant };
+
+  Origin origin;
+  Formula read;
+  Formula condition;
+};
+
 class Window {
  public:
   /// The most steps that are unrolled from a start.
@@ -31,9 +40,11 @@ class Window {
 
   /// The facts hold only from this index on. Empty if no read moves with the index.
   const std::optional<Integer>& least_index() const { return least_index_; }
-  /// One of the formulas, with no read left. Adds to the facts.
+  /// One of the formulas, with each read at k + n or n. Adds to the unknowns and the facts.
   Formula resolve(const Formula& formula);
-  const std::vector<Formula>& facts() const { return facts_; }
+  /// Each follows those that its facts read.
+  const std::vector<Formula>& unknowns() const { return unknowns_; }
+  const std::vector<GivenFact>& facts() const { return facts_; }
 
  private:
   struct Offsets {
@@ -42,15 +53,13 @@ class Window {
   };
 
   void cover(const Formula& formula);
-  Formula value_of(const Formula& read);
-  Formula unknown_value(const Sequence& recurrence);
-  Formula value_up_to(const Sequence& recurrence, const Formula& bound);
+  void add_unknown(const Formula& read);
 
   const Invariants& invariants_;
   std::unordered_map<Sequence, Offsets> offsets_;
-  std::unordered_map<Formula, Formula> values_;
+  std::vector<Formula> unknowns_;
   std::optional<Integer> least_index_;
-  std::vector<Formula> facts_;
+  std::vector<GivenFact> facts_;
 };
 
 }  // namespace sgdcert::free_constants

@@ -52,6 +52,7 @@ void add_grounds(Json& json, const Finding& finding, int digits) {
   if (finding.witness) json["witness"] = witness_json(*finding.witness, digits);
   add_unless_empty(json, "reason", finding.reason);
   add_unless_empty(json, "method", finding.method);
+  add_unless_empty(json, "explanation", finding.explanation);
   add_unless_empty(json, "checked", finding.checked);
   add_unless_empty(json, "assumed", finding.assumed);
   add_unless_empty(json, "notes", finding.notes);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
 #include "sgdcert/numeric/options.hpp"
 
 namespace sgdcert::output {
@@ -90,6 +91,8 @@ std::vector<std::string> details(const Finding& finding, int digits) {
   for (const std::string& hypothesis : finding.assumed) lines.push_back("assumed: " + hypothesis);
   for (const std::string& note : finding.notes) lines.push_back("note: " + note);
   if (!finding.method.empty()) lines.push_back("method: " + finding.method);
+  std::istringstream explanation(finding.explanation);
+  for (std::string line; std::getline(explanation, line);) lines.push_back(line);
   for (const Finding& child : finding.children) {
     lines.push_back(fmt::format("{}: {}", child.statement, headline(child, digits)));
     for (const std::string& line : details(child, digits)) lines.push_back("  " + line);

@@ -4,9 +4,9 @@
 #include <unordered_map>
 
 #include "formula/evaluator.hpp"
+#include "formula/polynomial.hpp"
 #include "numeric/budget.hpp"
 #include "numeric/real.hpp"
-#include "recurrence/symbolic/polynomial.hpp"
 #include "sgdcert/formula/formula.hpp"
 
 namespace sgdcert {

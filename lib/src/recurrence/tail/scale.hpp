@@ -3,7 +3,7 @@
 #include <array>
 #include <tuple>
 
-#include "recurrence/symbolic/polynomial.hpp"
+#include "formula/polynomial.hpp"
 
 namespace sgdcert {
 
