@@ -15,6 +15,16 @@ BOOST_AUTO_TEST_CASE(it_says_what_it_read_and_what_the_run_does) {
   BOOST_TEST(says(out, "[0.1229026"));
 }
 
+// h / B underflows, and the other mode grows by 10^120 before it decays. The value is from a recursion at 80
+// digits.
+BOOST_AUTO_TEST_CASE(a_large_mode_magnifies_no_underflow) {
+  write("modes.csv", "eigenvalue,start\n1,1\n1e-305,0\n");
+  BOOST_TEST(run("analyze --spectrum modes.csv --gaussian-design 0 --schedule 'if(k<60,11,0.5)+0.1/(k+1)' "
+                 "--steps 460 "
+                 "--batch 10^15 --momentum 0.1 --require '4.966402e-201 < exact.distance < 4.966403e-201'") ==
+             0);
+}
+
 BOOST_AUTO_TEST_CASE(a_requirement_sets_the_exit_status) {
   write("modes.csv", "eigenvalue\n1\n");
   write("rates.txt", "0.5\n0.25\n");

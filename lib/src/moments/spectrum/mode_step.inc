@@ -116,9 +116,10 @@ struct ModeStepper {
       Value least = read(mode, ModeSlots::least_noise);
       Value largest = read(mode, ModeSlots::largest_noise);
       if (run.coupled) {
-        const Value weight = Lanes::spread(run.coupling) * c.h;
-        least = least + weight * Lanes::multiply_add(c.h, read(mode, ModeSlots::lower), least_sum);
-        largest = largest + weight * Lanes::multiply_add(c.h, read(mode, slots.upper()), largest_sum);
+        // The state comes in first, so that it cannot magnify an underflow of h / B.
+        const Value share = Lanes::spread(run.coupling);
+        least = least + share * (c.h * Lanes::multiply_add(c.h, read(mode, ModeSlots::lower), least_sum));
+        largest = largest + share * (c.h * Lanes::multiply_add(c.h, read(mode, slots.upper()), largest_sum));
       }
       const Size noise = Lanes::lead(largest) + (Lanes::lead(largest) - Lanes::lead(least));
       if (run.coupled) {

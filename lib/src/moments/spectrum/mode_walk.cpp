@@ -132,6 +132,7 @@ class ModeWalk : public Walk {
   //   its margin              n (d_a^2 / t + t W_a^2), by bracket.hpp, for any t > 0
   //   by Cauchy-Schwarz       at most n m times the sum of (E_ab^2 / t + t S_ab^2) w_b^2, over its m terms
   //   the noise B B^T sigma   two roundings, or u on each side: a gradient of size sqrt(sigma), on its own
+  //   an underflow in B B^T   sigma times a least double, which `padded` adds to the gradient's weight
   // This t suits x, whose errors are the slowest to fade.
   MarginWeights margin_weights(const Ball<double>& rate_size) const {
     const Layout& layout = slots_.layout;
