@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(no_corrupted_certificate_proves_a_false_twin) {
 
 BOOST_AUTO_TEST_CASE(nothing_is_used_where_it_may_be_undefined) {
   const Formula x = Formula::variable("x");
-  const Formula goal = equal(x / x, 1);
+  const Formula goal = equal(x * (1 / x), 1);
   const Certificate identity{{{goal}}};
   BOOST_TEST(accepts({{}, {x > 0}, goal}, identity));
   BOOST_TEST(!accepts({{}, {x >= 0}, goal}, identity));

@@ -67,6 +67,13 @@ BOOST_AUTO_TEST_CASE(a_contradiction_is_certified) {
                  "no values"));
 }
 
+BOOST_AUTO_TEST_CASE(an_assumption_implies_no_more_than_its_domain) {
+  BOOST_TEST((check_text("any a >= 0\nassume 1/a^0 <= 1\nprove a > 0").at(0).verdict == Verdict::refuted));
+  BOOST_TEST((check_text("any a >= 0\nassume 1/a^2 <= 1\nprove a > 0").at(0).verdict == Verdict::proved));
+  BOOST_TEST(
+      (check_text("any a >= 0\nassume 1/a^0 > 0, a^2 <= 0\nprove a = 0").at(0).verdict == Verdict::proved));
+}
+
 BOOST_AUTO_TEST_CASE(z3s_word_counts_only_on_request) {
   // Schur's inequality of degree 5 has no certificate within the search's reach.
   const std::string text =

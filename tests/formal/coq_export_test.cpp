@@ -42,6 +42,12 @@ BOOST_AUTO_TEST_CASE(every_statement_that_is_left_out_is_named) {
   BOOST_TEST(says(file.text, "(* line 3: show f(5) *)\n(* NOT EXPORTED: "));
 }
 
+BOOST_AUTO_TEST_CASE(a_family_need_not_outlast_its_last_read) {
+  const CoqFile file =
+      exported("any a > 0\ngiven u(0) = a\ngiven u(k+1) <= a*(5 - k)\nprove u(k) <= 5*a for k in 0..3");
+  BOOST_TEST(says(file.text, "(0 <= k <= 2)%Z -> u (k + 1)%Z <= a * (5 - IZR k)"));
+}
+
 BOOST_AUTO_TEST_CASE(a_wrong_verdict_gets_no_certificate) {
   const Claims claims = Claims::parse(harmonic_family + "prove f(5) < 25/48\nprove f(k) <= 5/k for k >= 2");
   const Finding proved{.verdict = Verdict::proved};

@@ -13,6 +13,7 @@ constexpr int highest_degree = 1000;
 bool is_relation(const Formula& formula) { return formula.is_condition() && formula.op() != Op::both; }
 
 void add_factors(const Formula& f, std::vector<Formula>& factors) {
+  if (small_exponent(f) == 0) return;
   if (f.op() == Op::multiply) add_factors(f[1], factors);
   if (f.op() == Op::multiply || f.op() == Op::divide || f.op() == Op::negate || small_exponent(f))
     return add_factors(f[0], factors);
@@ -152,7 +153,7 @@ Fraction Values::inverse(const Formula& f) {
   if (f.op() == Op::multiply) return times(inverse(f[0]), inverse(f[1]));
   if (f.op() == Op::divide) return times(inverse(f[0]), (*this)(f[1]));
   if (f.op() == Op::negate) return plus({}, inverse(f[0]), -1);
-  if (const auto n = small_exponent(f)) return power(*n < 0 ? (*this)(f[0]) : inverse(f[0]), std::abs(*n));
+  if (const auto n = small_exponent(f)) return power(*n <= 0 ? (*this)(f[0]) : inverse(f[0]), std::abs(*n));
   const Fraction& x = (*this)(f);
   if (x.top.empty()) throw Undecided("a divisor is zero");
   const Rational scale = 1 / x.top.terms().begin()->second;

@@ -32,7 +32,8 @@ std::optional<int> small_exponent(const Formula& formula);
 bool is_arithmetic(const Formula& formula);
 /// Whether the formula is a whole number at every whole index, by its shape.
 bool is_evidently_whole(const Formula& formula);
-/// The factors of the operator's divisor, if it has one. It is defined only if none is zero.
+/// The factors of the operator's divisor, if it has one. On defined operands, it is defined exactly if none
+/// is zero.
 std::vector<Formula> divisors_of(const Formula& formula);
 /// An operator other than `if` is defined on defined operands if one relation in each of these lists holds.
 std::vector<std::vector<Formula>> domain_of(const Formula& formula);

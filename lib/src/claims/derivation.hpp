@@ -3,7 +3,7 @@
 // A proof by certificates, as its parts were checked. `explain` and the export to Coq retell it.
 
 #include <algorithm>
-#include <ranges>
+#include <tuple>
 #include <unordered_set>
 #include "claims/free_constants/prover.hpp"
 #include "claims/free_constants/window.hpp"
@@ -50,7 +50,8 @@ struct Derivation {
     if (induction)
       std::ranges::for_each(
           std::array{induction->base, induction->step, induction->conclusion.value_or(Part())}, add);
-    if (with_preliminaries) std::ranges::for_each(preliminaries | std::views::elements<2>, add);
+    for (std::size_t i = 0; with_preliminaries && i < preliminaries.size(); ++i)
+      add(std::get<Part>(preliminaries[i]));
     return relations;
   }
 
@@ -60,6 +61,8 @@ struct Derivation {
   std::vector<Formula> implicit;
   /// That the sequences exist and are defined.
   std::vector<std::tuple<Sequence, std::string, Part>> preliminaries;
+  /// The last index at which each sequence is read. A family need go on no further.
+  std::unordered_map<Sequence, LastIndex> last_read;
   std::vector<Sign> signs;
   /// Each shows the claim on its range, or a claim for all k of which it is a case. The induction takes the
   /// rest.

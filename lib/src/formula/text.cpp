@@ -121,7 +121,7 @@ std::optional<Total> total_of(const Read& read, const std::string& index_name) {
   const std::vector<Formula> others = read.formula().variables();
   std::string name = "j";
   while (name == index_name || std::ranges::count(others, name, &Formula::name) > 0)
-    name = name == "j" ? "i" : name + "i";
+    name.assign(name == "j" ? 1 : name.size() + 1, 'i');
   const Formula j = Formula::variable(name);
   const Formula last = index.op() == Op::add && index[1] == 1 ? index[0] : with_merged_offsets(index - 1);
   const Op op = step.op() == Op::add ? Op::sum : Op::product;

@@ -16,10 +16,10 @@ struct Ball {
   Ball operator-() const { return {-centre, radius}; }
   Ball operator-(const Ball& x) const { return *this + -x; }
   Ball operator+(const Ball& x) const {
-    return {centre + x.centre, spread() + x.spread() + UpperBound{unit<Real>()} * (reach() + x.reach())};
+    return {centre + x.centre, spread() + x.spread() + UpperBound<0>{unit<Real>()} * (reach() + x.reach())};
   }
   Ball operator*(const Ball& x) const {
-    return {centre * x.centre, reach() * (x.spread() + UpperBound{unit<Real>()} * x.reach()) +
+    return {centre * x.centre, reach() * (x.spread() + UpperBound<0>{unit<Real>()} * x.reach()) +
                                    spread() * (x.reach() + x.spread())};
   }
 

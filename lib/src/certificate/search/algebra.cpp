@@ -1,6 +1,7 @@
 #include "certificate/search/algebra.hpp"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <set>
 
 namespace sgdcert::certificate {
@@ -125,10 +126,10 @@ std::optional<Poly> exact_quotient(Poly p, const Poly& divisor, Budget& budget) 
 Formula formula_of(const Poly& p, const std::vector<Formula>& atoms) {
   Formula result;
   for (const int sign : {1, -1}) {
-    for (auto term = p.terms().rbegin(); term != p.terms().rend(); ++term) {
-      if (term->second.sign() != sign) continue;
-      Formula product = abs(term->second);
-      for (const auto& [id, exponent] : term->first) {
+    for (const auto& [powers, coefficient] : boost::adaptors::reverse(p.terms())) {
+      if (coefficient.sign() != sign) continue;
+      Formula product = abs(coefficient);
+      for (const auto& [id, exponent] : powers) {
         // A power of e would fold into another atom.
         const bool folds = atoms[id].op() == Op::exp && atoms[id].is_constant();
         for (int i = 0; i < (folds ? exponent : 1); ++i)

@@ -233,7 +233,7 @@ void Case::gather() {
     const std::size_t before = facts_.size();
     failed_.clear();
     open_choice_.reset();
-    for (std::size_t i = 0; i < functions_.size(); ++i) apply_laws(Formula(functions_[i]));
+    for (const Formula& atom : std::vector(functions_)) apply_laws(atom);
     for (const Formula& hypothesis : question_.hypotheses) add_fact(hypothesis);
     admit(question_.goal);
     if (facts_.size() == before || (failed_.empty() && functions_.empty())) return;

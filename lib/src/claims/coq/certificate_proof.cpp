@@ -40,7 +40,8 @@ std::string sign_proof(const Evidence& evidence, Sign wanted, const Hypotheses& 
   if (evidence.parts.empty()) return own == Sign::zero ? "(eq_refl 0)" : "Rlt_0_1";
   // The part that decides the sign goes first.
   std::vector<Evidence> parts = evidence.parts;
-  std::ranges::stable_partition(parts, [&](const Evidence& part) { return sign_of(part) == own; });
+  std::stable_partition(parts.begin(), parts.end(),
+                        [&](const Evidence& part) { return sign_of(part) == own; });
   const bool needs_all = own == (evidence.kind == sum ? Sign::zero : Sign::positive);
   std::string term = sign_proof(parts[0], own, known, text);
   for (std::size_t i = 1; i < parts.size(); ++i) {

@@ -113,7 +113,10 @@ class TheoremWriter {
   void state_given(const Sequence& u) {
     const Formula k = Formula::index();
     const Integer first = free_constants::start_of(u);
-    const std::string from = for_all({first, {}});
+    const auto read = proof_.last_read.find(u);
+    const LastIndex last = !u.is_family()                   ? LastIndex()
+                           : read == proof_.last_read.end() ? first
+                                                            : read->second;
     const Formula step = u.step_from(u(k));
     if (u.given() == Given::running_total) {
       suppose(fmt::format("(forall {0} : Z, ({0} <= {1})%Z -> {2})", k_, first.get_str(),
@@ -124,8 +127,10 @@ class TheoremWriter {
           text_(u.given() == Given::at_most_at_start ? u(first) <= u.start() : equal(u(first), u.start())),
           given_name(u, "start"));
     }
-    if (u.is_family()) suppose(fmt::format("({}{})", from, text_(u(k) >= 0)), given_name(u, "sign"));
-    suppose(fmt::format("({}{})", from, text_(u.is_family() ? u(k + 1) <= step : equal(u(k + 1), step))),
+    if (u.is_family())
+      suppose(fmt::format("({}{})", for_all({first, last}), text_(u(k) >= 0)), given_name(u, "sign"));
+    suppose(fmt::format("({}{})", for_all(steps_between(first, last)),
+                        text_(u.is_family() ? u(k + 1) <= step : equal(u(k + 1), step))),
             given_name(u, "step"));
   }
 

@@ -185,7 +185,9 @@ class Narrator {
 
   void tell(const Words& heading, const Derivation::Part& part) {
     if (!heading.empty() && !part.pieces.empty()) say(0, heading, Kind::heading);
-    for (const auto& [goal, given, certified] : part.pieces) {
+    for (const Derivation::Piece& piece : part.pieces) {
+      const Goal& goal = piece.goal;
+      const auto& certified = piece.certified;
       if (!told_.insert(certified.get()).second && !goal.condition.depends_on(Formula::state())) continue;
       const bool is_definedness = goal.condition.op() == Op::equal && goal.condition[0] == goal.condition[1];
       const Words wanted = is_definedness ? Words{goal.condition[0], " is defined"} : Words{goal.condition};

@@ -150,13 +150,13 @@ Finding for_all_constants(const Statement& statement, const Options& options,
       Region::split(relevant_part(statement), statement.constants, statement.assumptions, prover, budget);
   const Point other_values = require_member(others);
   if (region.constants().empty()) return fixed();
+  const bool has_rational_member =
+      !require_member(region).empty() && (others.constants().empty() || !other_values.empty());
   const auto is_read = [&](const Formula& constant) { return statement.formula.depends_on(constant); };
   if (std::ranges::none_of(region.constants(), is_read)) {
     // Only linked lines have free constants, and a proof needs none of those.
     if (Finding finding = fixed(); finding.verdict == Verdict::proved) return finding;
   }
-  const bool has_rational_member =
-      !require_member(region).empty() && (others.constants().empty() || !other_values.empty());
 
   Instances instances(statement, region, budget);
   Finding finding = statement.kind == Statement::Kind::claim

@@ -163,7 +163,7 @@ void Induction::admit_reads(const Formula& formula, const std::optional<Integer>
     const Sequence recurrence = Read(read).sequence;
     const Integer n = position_of(read).intercept.numerator();
     const std::optional<Integer> end = position_of(read).slope == 0 ? n : shifted(last, n);
-    const auto [entry, is_new] = admitted_up_to_.try_emplace(recurrence, end);
+    const auto [entry, is_new] = derivation_.last_read.try_emplace(recurrence, end);
     if (!is_new && (!entry->second || (end && *end <= *entry->second))) continue;
     entry->second = end;
     invariants_.erase(recurrence);

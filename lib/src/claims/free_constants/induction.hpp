@@ -57,7 +57,7 @@ class Induction {
 
   std::string index_name_;
   Invariants invariants_;
-  std::unordered_map<Sequence, LastIndex> admitted_up_to_;
+
   Derivation derivation_;
   std::string method_;
   std::string reason_;

@@ -141,6 +141,7 @@ void Window::add_unknown(const Formula& read) {
     facts_.push_back({Origin::step, read, sequence.is_family() ? read <= step : equal(read, step)});
   }
   unknowns_.push_back(read);
+  if (is_fixed && n < start_of(sequence)) return;
   if (sequence.is_family()) facts_.push_back({Origin::sign, read, read >= 0});
   if (const auto known = invariants_.find(sequence); known != invariants_.end())
     facts_.push_back({Origin::invariant, read, known->second.replace(sequence.state(), read)});

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include "linalg/ball_matrix.hpp"
 #include "linalg/matrix.hpp"
-#include <functional>
 
 namespace sgdcert::linalg {
 

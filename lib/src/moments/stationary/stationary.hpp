@@ -121,7 +121,7 @@ class Stationary {
  private:
   Balls mean_step(const Balls& hessian) const {
     return matrix_of(n_, n_, [&](std::size_t a, std::size_t b) {
-      const Ball<Real> carried = a % d_ == b % d_ ? carried_[b / d_][a / d_] : Ball<Real>();
+      Ball<Real> carried = a % d_ == b % d_ ? carried_[b / d_][a / d_] : Ball<Real>();
       if (b >= d_) return carried;
       const Ball<Real> pull = gains_[a / d_] * hessian(a % d_, b);
       return carried.is_zero() ? pull : carried + pull;

@@ -69,8 +69,9 @@ Formula corners_of_relation(const Formula& relation, const FamilyReads* lasting,
     const auto [top, takes_top] = lasting ? lasting->highest(read) : FamilyReads::End{read.formula(), false};
     corners.is_taken = corners.is_taken && takes_low && takes_top;
     const Formula high = steps_to(read, named).value_or(top);
+    const bool is_member = read.sequence.is_family() && high == top;
     const auto is_nonnegative = [&](const Formula& part) {
-      return part == value ? read.sequence.is_family() && high == top : is_evidently_nonnegative(part);
+      return part == value ? is_member : is_evidently_nonnegative(part);
     };
     std::vector<Formula> next;
     for (const Formula& each : cases) {
