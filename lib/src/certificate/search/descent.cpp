@@ -65,6 +65,10 @@ std::optional<Identity> Descent::search(const Poly& p, Sign wanted, int detours)
   for (std::size_t i = 0; detours > 0 && i < atoms.size(); ++i) {
     if (auto identity = by_atom(p, wanted, atoms[i], false, detours - 1)) return identity;
   }
+  // What is never positive may be zero because its square is.
+  if (detours > 0 && wanted == Sign::nonnegative && total_degree(p) == 1 && !samples_.reach(p, 1)) {
+    if (auto identity = by_comparing_squares(p, wanted, {}, detours - 1)) return identity;
+  }
   // The whole goal is left to the caller, and with it every polynomial in all of the atoms.
   if (!uses_squares || atoms.size() > 3 || atoms.size() == ledger_.values.atoms().size() ||
       wanted == Sign::zero)
@@ -145,7 +149,11 @@ std::optional<Identity> Descent::by_atom(const Poly& p, Sign wanted, AtomId x, b
   const Formula& atom = ledger_.values.atoms()[x];
   if (atom.op() == Op::sqrt ||
       (atom.op() == Op::power && atom[1].number() && atom[1].number()->denominator() == 2)) {
-    if (auto identity = by_comparing_squares(p, wanted, x, detours)) return identity;
+    const Poly plain = coefficient_of(p, x, 0);
+    for (const Poly& large : {p - plain, plain}) {
+      if (auto identity = large.empty() ? std::nullopt : by_comparing_squares(p, wanted, large, detours))
+        return identity;
+    }
   }
   const Poly slope = coefficient_of(p, x, 1);
   if (is_last && !undecided_slope && samples_.reach(slope, 1) && samples_.reach(slope, -1))
@@ -218,22 +226,19 @@ std::optional<Identity> Descent::by_completing_square(const Poly& p, Sign wanted
   return Identity{square_of(1, times(a, power_of(x, 1)) + half, atoms) + *rest, *weight};
 }
 
-// For p = large - small, one of which is the root's term.
-std::optional<Identity> Descent::by_comparing_squares(const Poly& p, Sign wanted, AtomId root, int detours) {
-  const Poly plain = coefficient_of(p, root, 0);
-  for (const Poly& large : {p - plain, plain}) {
-    const Poly small = large - p;
-    const Poly gap = times(large, large) - times(small, small);
-    if (large.empty() || is_refuted(gap, wanted)) continue;
-    const LawUse use{law_named(wanted == Sign::positive ? "strict_squares" : "squares"), formula(small),
-                     formula(large)};
-    const Instance instance = laws()[use.law].on(use.y, use.z).value();
-    if (!establish(instance.premises[0], large, detours) || !establish(instance.premises[1], gap, detours))
-      continue;
-    ledger_.record({.relation = instance.conclusion, .law = use});
-    return Identity{slack(instance.conclusion)};
-  }
-  return {};
+// For p = large - small.
+std::optional<Identity> Descent::by_comparing_squares(const Poly& p, Sign wanted, const Poly& large,
+                                                      int detours) {
+  const Poly small = large - p;
+  const Poly gap = times(large, large) - times(small, small);
+  if (is_refuted(gap, wanted)) return {};
+  const LawUse use{law_named(wanted == Sign::positive ? "strict_squares" : "squares"), formula(small),
+                   formula(large)};
+  const Instance instance = laws()[use.law].on(use.y, use.z).value();
+  if (!establish(instance.premises[0], large, detours) || !establish(instance.premises[1], gap, detours))
+    return {};
+  ledger_.record({.relation = instance.conclusion, .law = use});
+  return Identity{slack(instance.conclusion)};
 }
 
 bool Descent::establish(const Formula& relation, const Poly& slack, int detours) {

@@ -61,7 +61,7 @@ class Descent {
   std::optional<Identity> by_atom(const Poly& p, Sign wanted, AtomId x, bool is_last, int detours);
   std::optional<Identity> by_division(const Poly& p, Sign wanted, const Fact& fact, AtomId x, int detours);
   std::optional<Identity> by_completing_square(const Poly& p, Sign wanted, AtomId x, int detours);
-  std::optional<Identity> by_comparing_squares(const Poly& p, Sign wanted, AtomId root, int detours);
+  std::optional<Identity> by_comparing_squares(const Poly& p, Sign wanted, const Poly& large, int detours);
   bool establish(const Formula& relation, const Poly& slack, int detours);
   Formula formula(const Poly& p) const { return formula_of(p, ledger_.values.atoms()); }
   Poly times(const Poly& a, const Poly& b) const { return certificate::times(a, b, budget_); }
