@@ -157,14 +157,17 @@ class DataWalk : public Walk {
   /// Adds weight times the covariance to the block with these first coordinates, `top` <= `left`.
   void add_covariance(std::size_t top, std::size_t left, const Real& first, const Real& second) {
     // The covariance comes in first, so that it cannot magnify an underflow.
-    const Real share = per_sample_.centre;
+    const auto term = [first, second, share = per_sample_.centre](const Real& entry) {
+      return second * (first * (share * entry));
+    };
     for (std::size_t side = 0; side < 2; ++side) {
       const Real* covariance = covariance_[side];
       for (std::size_t b = 0; b < d_; ++b) {
         Real* column = &state_(side, packed(top, left + b));
-        for (std::size_t a = 0; a < (top == left ? b + 1 : d_); ++a) {
-          column[a] = column[a] + second * (first * (share * covariance[packed(a, b)]));
-        }
+        const Real* upper = covariance + packed(0, b);
+        for (std::size_t a = 0; a <= b; ++a) column[a] = column[a] + term(upper[a]);
+        for (std::size_t a = b + 1; top != left && a < d_; ++a)
+          column[a] = column[a] + term(covariance[packed(b, a)]);
       }
     }
   }
