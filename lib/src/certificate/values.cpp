@@ -79,7 +79,7 @@ std::vector<Formula> divisors_of(const Formula& formula) {
 
 std::vector<std::vector<Formula>> domain_of(const Formula& f) {
   std::vector<std::vector<Formula>> lists;
-  for (const Formula& x : divisors_of(f)) lists.push_back({x > 0, x<0, x * x> 0});
+  for (const Formula& x : divisors_of(f)) lists.push_back({(x > 0), (x < 0), (x * x > 0)});
   if (f.op() == Op::log) return {{f[0] > 0}};
   if (f.op() == Op::sqrt) return {{f[0] > 0, f[0] >= 0}};
   if (f.op() != Op::power || small_exponent(f)) return lists;

@@ -48,14 +48,16 @@ Formula formula_of(const Evidence& evidence) {
   if (evidence.kind == square) return pow(evidence.formula, 2);
   Formula result = evidence.kind == sum ? 0 : evidence.kind == product ? 1 : evidence.formula;
   for (auto part = evidence.parts.begin(); part != evidence.parts.end(); ++part) {
+    if (evidence.kind == sum && part->kind == multiple && part->formula.number() &&
+        *part->formula.number() < 0) {
+      result = result - -part->formula * formula_of(part->parts[0]);
+      continue;
+    }
     const Formula own = formula_of(*part);
     int count = 1;
     for (; evidence.kind == product && part + 1 != evidence.parts.end() && formula_of(part[1]) == own; ++part)
       ++count;
-    const Formula opposite =
-        part->kind == multiple && part->formula.number() ? -part->formula * formula_of(part->parts[0]) : own;
-    const bool subtracts = part->kind == multiple && part->formula.number() && *part->formula.number() < 0;
-    result = evidence.kind != sum ? result * pow(own, count) : subtracts ? result - opposite : result + own;
+    result = evidence.kind == sum ? result + own : result * pow(own, count);
   }
   return result;
 }
@@ -123,8 +125,9 @@ class Narrator {
       for (const Formula& relation : relations_of(assumption))
         say(1, {relation, "."}, Kind::numbered, lasting_[relation] = ++count_);
     }
+    const auto used = proof != nullptr ? proof->used(true) : std::unordered_set<Formula>();
     for (const Formula& relation : proof != nullptr ? proof->implicit : std::vector<Formula>()) {
-      if (lasting_.contains(relation) || !proof->used(true).contains(relation)) continue;
+      if (lasting_.contains(relation) || !used.contains(relation)) continue;
       say(1, {relation, ", since the assumptions are defined."}, Kind::numbered,
           lasting_[relation] = ++count_);
     }

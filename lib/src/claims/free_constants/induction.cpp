@@ -227,7 +227,7 @@ std::string Induction::obstacle(const std::string& what) const {
     place += fmt::format("{}{} = {:.4g}", place.empty() ? " near " : ", ",
                          x == Formula::index() ? index_name_ : x.name(), answer_.point.at(x).estimate());
   }
-  return fmt::format("the proof fails at {}{}", what.starts_with("that") ? "showing " + what : what, place);
+  return fmt::format("the proof could not show {}{}", what, place);
 }
 
 std::optional<Derivation::Part> Induction::attempt(const Goal& goal) {
