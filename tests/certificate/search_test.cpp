@@ -58,6 +58,10 @@ BOOST_AUTO_TEST_CASE(tight_claims_need_kernels_and_multipliers) {
                            "any x\nprove (1000*x - 1)^2*(x^2 + 1) + (1000*x - 1)^4 >= 0"}) {
     const Finding finding = check_text(text).at(0);
     BOOST_TEST((finding.derivation != nullptr), text << ": " << finding.reason);
+    // Each is an equality somewhere, so its strict form is false.
+    std::string twin = text;
+    twin.erase(twin.rfind('='), 1);
+    BOOST_TEST((check_text(twin, {.effort = 0.1}).at(0).verdict != Verdict::proved), twin);
   }
 }
 
@@ -72,6 +76,14 @@ BOOST_AUTO_TEST_CASE(an_assumption_implies_no_more_than_its_domain) {
   BOOST_TEST((check_text("any a >= 0\nassume 1/a^2 <= 1\nprove a > 0").at(0).verdict == Verdict::proved));
   BOOST_TEST(
       (check_text("any a >= 0\nassume 1/a^0 > 0, a^2 <= 0\nprove a = 0").at(0).verdict == Verdict::proved));
+}
+
+BOOST_AUTO_TEST_CASE(irrational_constants_are_noted_on_every_verdict) {
+  const auto findings = check_text("any x, c > 0\nassume x^2 = 2\nprove x < 2\nrefute c < 1\nrefute 2 < 1");
+  for (const Finding& finding : findings) {
+    BOOST_TEST((outcome(finding) == Outcome::as_stated));
+    BOOST_TEST(test::says(finding.notes.at(0), "Z3's word"));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(z3s_word_counts_only_on_request) {

@@ -149,13 +149,19 @@ Finding for_all_constants(const Statement& statement, const Options& options,
   const auto [region, others] =
       Region::split(relevant_part(statement), statement.constants, statement.assumptions, prover, budget);
   const Point other_values = require_member(others);
-  if (region.constants().empty()) return fixed();
-  const bool has_rational_member =
-      !require_member(region).empty() && (others.constants().empty() || !other_values.empty());
+  const bool has_rational_member = (region.constants().empty() || !require_member(region).empty()) &&
+                                   (others.constants().empty() || !other_values.empty());
+  const auto noted = [&](Finding finding) {
+    if (!has_rational_member)
+      finding.notes.emplace_back(
+          "no rational constants were found that satisfy the assumptions; that others do is Z3's word");
+    return finding;
+  };
+  if (region.constants().empty()) return noted(fixed());
   const auto is_read = [&](const Formula& constant) { return statement.formula.depends_on(constant); };
   if (std::ranges::none_of(region.constants(), is_read)) {
     // Only linked lines have free constants, and a proof needs none of those.
-    if (Finding finding = fixed(); finding.verdict == Verdict::proved) return finding;
+    if (Finding finding = fixed(); finding.verdict == Verdict::proved) return noted(finding);
   }
 
   Instances instances(statement, region, budget);
@@ -170,13 +176,10 @@ Finding for_all_constants(const Statement& statement, const Options& options,
     }
   } else if (const auto& error = instances.error()) {
     throw InputError(*error + "; exclude such values with 'assume'");
-  } else if (!has_rational_member) {
-    finding.notes.emplace_back(
-        "no rational constants were found that satisfy the assumptions; that others do is Z3's word");
   }
   if (finding.verdict == Verdict::proved && !finding.derivation && prover.has_trusted_z3())
     finding.method += ", on Z3's word";
-  return finding;
+  return noted(finding);
 }
 
 Finding by_certificate(const Statement& statement, const Options& options) {
